@@ -1,0 +1,95 @@
+"""Options and output that commands share. Importing this is cheap: keep NumPy out of it."""
+
+from __future__ import annotations
+
+import json
+import math
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+import typer
+
+from inrush_core.errors import InrushError
+
+if TYPE_CHECKING:
+    from inrush_core.dataset import ReadOptions
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print strict JSON.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Override a recipe key; may be repeated."),
+]
+SheetOption = Annotated[str | None, typer.Option("--sheet", help="The workbook sheet to read.")]
+ColumnOption = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="HEADER=MEANING", help="Say what a column holds."),
+]
+UnitsOption = Annotated[
+    str | None, typer.Option("--units", help="Units for a file that states none.")
+]
+UseOption = Annotated[
+    list[str] | None,
+    typer.Option("--use", metavar="COLUMN", help="Add numeric columns to the features."),
+]
+ReportOption = Annotated[
+    Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report.")
+]
+LanguageOption = Annotated[
+    Literal["en", "zh"] | None,
+    typer.Option("--lang", help="English or Chinese; by default from the locale."),
+]
+
+
+def read_options(
+    sheet: str | None = None,
+    column: list[str] | None = None,
+    units: str | None = None,
+    use: list[str] | None = None,
+) -> ReadOptions:
+    """The reading options from their command-line form."""
+    from inrush_core.dataset import ReadOptions
+
+    meanings = {}
+    for pair in column or []:
+        header, equals, meaning = pair.rpartition("=")
+        if not equals:
+            raise InrushError(f"--column {pair}: write it as HEADER=MEANING")
+        meanings[header.strip()] = meaning.strip()
+    names = (name.strip() for each in use or [] for name in each.split(","))
+    return ReadOptions(sheet, meanings, units, tuple(filter(None, names)))
+
+
+def json_ready(value: Any) -> Any:
+    """Plain lists, dicts and numbers, with null for NaN and infinity."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: json_ready(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [json_ready(item) for item in value]
+    return json_ready(value.tolist()) if hasattr(value, "tolist") else value
+
+
+def print_json(value: Any) -> None:
+    # A program reads this through a pipe, whose encoding on Windows is not UTF-8.
+    print(json.dumps(json_ready(value), indent=2, ensure_ascii=not sys.stdout.isatty()))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    """Tell the user, on stderr."""
+    for note in notes:
+        print(note, file=sys.stderr)
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> None:
+    """Aligned columns, the first `left` of them flush left. Cells are text, never markup."""
+    from rich.cells import cell_len
+
+    lines = [header, *rows]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        gaps = [" " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        cells = [c + gaps[at] if at < left else gaps[at] + c for at, c in enumerate(line)]
+        print("  ".join(cells).rstrip())

@@ -1,0 +1,1 @@
+"""The framework's own commands, registered as any plugin's are."""

@@ -1,0 +1,172 @@
+"""Settings: declared once as attrs fields, and read strictly from TOML tables."""
+
+import math
+import types
+import typing
+from collections.abc import Callable, Mapping
+from typing import Any, Literal, TypeAlias, TypeVar
+
+import attrs
+
+from inrush_core.errors import suggest
+
+T = TypeVar("T")
+Problems: TypeAlias = list[tuple[str, str]]
+Readers: TypeAlias = Mapping[type, Callable[[Any, str], Any]]
+"""How to read the types that are not plain data: (value, key) in, object or INVALID out."""
+
+INVALID: Any = object()
+_NAMES = {bool: "true or false", int: "an integer", float: "a number", str: "text"}
+
+
+@attrs.frozen
+class Limits:
+    low: float | None = None
+    high: float | None = None
+    above: float | None = None
+    below: float | None = None
+
+    def __str__(self) -> str:
+        words = ("at least", "at most", "above", "below")
+        limits = zip(words, attrs.astuple(self), strict=True)
+        return " and ".join(f"{word} {limit:,}" for word, limit in limits if limit is not None)
+
+    def breach(self, value: object) -> str | None:
+        """What is wrong with a number, or with any number in a tuple."""
+        if isinstance(value, tuple):
+            return next(filter(None, map(self.breach, value)), None)
+        if isinstance(value, int | float) and not (
+            (self.low is None or value >= self.low)
+            and (self.high is None or value <= self.high)
+            and (self.above is None or value > self.above)
+            and (self.below is None or value < self.below)
+        ):
+            return f"must be {self}, not {value}"
+        return None
+
+    def __call__(self, instance: object, field: "attrs.Attribute[Any]", value: object) -> None:
+        if breach := self.breach(value):
+            raise ValueError(f"{field.name} {breach}")
+
+
+def setting(
+    default: Any = attrs.NOTHING,
+    *,
+    help: str,
+    low: float | None = None,
+    high: float | None = None,
+    above: float | None = None,
+    below: float | None = None,
+) -> Any:
+    """A recipe key with its default, help and limits; `low` and `high` are inclusive.
+
+    The annotation gives the type: bool, int, float, str, a Literal, `tuple[X, ...]`, a nested
+    `Recipe` or attrs class, or a union of those. To refuse a combination of settings, raise
+    ValueError in `__attrs_post_init__`.
+    """
+    limits = Limits(low, high, above, below)
+    return attrs.field(
+        default=default, validator=limits, kw_only=True, metadata={"help": help, "limits": limits}
+    )
+
+
+def join(path: str, key: str | int) -> str:
+    return f"{path}.{key}" if path else str(key)
+
+
+def fields_of(cls: type) -> dict[str, "attrs.Attribute[Any]"]:
+    """The settings of a class, with their annotations resolved."""
+    if not attrs.has(cls):
+        return {}
+    return {field.name: field for field in attrs.fields(attrs.resolve_types(cls)) if field.init}
+
+
+def describe_type(kind: Any) -> str:
+    origin, members = typing.get_origin(kind), typing.get_args(kind)
+    if origin is Literal:
+        return " or ".join(f'"{each}"' if isinstance(each, str) else str(each) for each in members)
+    if origin in (types.UnionType, typing.Union):
+        return " or ".join(describe_type(each) for each in members if each is not type(None))
+    if origin is tuple:
+        return f"a list, each item {describe_type(members[0])}"
+    return _NAMES.get(kind, "a table")
+
+
+def read_value(kind: Any, value: Any, path: str, problems: Problems, readers: Readers) -> Any:
+    """The value as `kind`, never coerced; or INVALID, with the reason added to `problems`."""
+    origin, members = typing.get_origin(kind), typing.get_args(kind)
+    if origin in (types.UnionType, typing.Union):
+        members = tuple(member for member in members if member is not type(None))
+        if len(members) == 1:
+            return read_value(members[0], value, path, problems, readers)
+        for member in members:
+            if (read := read_value(member, value, path, [], readers)) is not INVALID:
+                return read
+    elif kind in readers:
+        return readers[kind](value, path)
+    elif origin is tuple:
+        if isinstance(value, list | tuple):
+            items = tuple(
+                read_value(members[0], item, join(path, index), problems, readers)
+                for index, item in enumerate(value)
+            )
+            return INVALID if any(item is INVALID for item in items) else items
+    elif origin is Literal:
+        if any(type(value) is type(each) and value == each for each in members):
+            return value
+    elif attrs.has(kind):
+        return read_settings(kind, value, path, problems, readers)
+    elif kind is float:
+        if type(value) in (int, float) and abs(value) < 1e300 and math.isfinite(value):
+            return float(value)
+    elif kind is Any or type(value) is (origin or kind):
+        return value
+    problems.append((path, f"must be {describe_type(kind)}, not {value!r}"))
+    return INVALID
+
+
+def read_field(
+    field: "attrs.Attribute[Any]", value: Any, path: str, problems: Problems, readers: Readers
+) -> Any:
+    read = read_value(field.type or Any, value, path, problems, readers)
+    if breach := field.metadata.get("limits", Limits()).breach(read):
+        problems.append((path, breach))
+        return INVALID
+    return read
+
+
+def read_settings(
+    cls: type[T], table: Any, path: str, problems: Problems, readers: Readers | None = None
+) -> T:
+    """An attrs class from a table; or INVALID, with every mistake added to `problems`."""
+    before, fields, values = len(problems), fields_of(cls), {}
+    if not isinstance(table, Mapping):
+        problems.append((path, f"must be a table, not {table!r}"))
+        return typing.cast(T, INVALID)
+    for key, value in table.items():
+        if key in fields:
+            values[key] = read_field(fields[key], value, join(path, key), problems, readers or {})
+        else:
+            problems.append((join(path, key), f"unknown key; {suggest(str(key), fields)}"))
+    for key, field in fields.items():
+        if field.default is attrs.NOTHING and key not in table:
+            problems.append((join(path, key), "is required"))
+    if len(problems) == before and not any(value is INVALID for value in values.values()):
+        try:
+            return cls(**values)
+        except (ValueError, TypeError) as error:
+            problems.append((path, str(error.args[0] if error.args else error)))
+    return typing.cast(T, INVALID)
+
+
+def to_table(value: Any) -> Any:
+    """Settings as plain TOML data, with defaults filled in. TOML has no None, so it is left out."""
+    if hasattr(value, "to_table"):
+        return value.to_table()
+    if attrs.has(type(value)):
+        value = {name: getattr(value, name) for name in fields_of(type(value))}
+    if isinstance(value, Mapping):
+        return {key: to_table(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list | tuple):
+        return [to_table(item) for item in value]
+    return value

@@ -1,0 +1,1 @@
+"""The workbench's commands. Each imports its work only when it runs."""

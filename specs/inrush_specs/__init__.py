@@ -1,0 +1,1 @@
+"""Bundled recipes, studies and the simulated example."""

@@ -1,0 +1,48 @@
+import os
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def english(monkeypatch):
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Other people's tables, which lie beside the checkout or nowhere."""
+    folder = Path(__file__).parents[2] / "shared"
+    if not folder.is_dir():
+        pytest.skip("the real tables are not beside this checkout")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def mine_csv(tmp_path_factory):
+    """48 simulated samples of four sources."""
+    from inrush_water.simulate import simulate_mine, write_simulated
+
+    path = tmp_path_factory.mktemp("simulated") / "simulated_mine.csv"
+    write_simulated(simulate_mine(), path)
+    return path
+
+
+@pytest.fixture
+def cli(capsys):
+    """Run a command in this process; the result has `status`, `out` and `err`."""
+    from inrush_core.cli.main import main
+
+    def run(*arguments):
+        capsys.readouterr()
+        status = main([str(argument) for argument in arguments])
+        out, err = capsys.readouterr()
+        return SimpleNamespace(status=status, out=out, err=err)
+
+    return run
