@@ -10,6 +10,17 @@ from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.language import Message
 
 
+@attrs.frozen
+class Reading:
+    """How one column of a sheet was read."""
+
+    header: str
+    meaning: str | None
+    """An analyte, "sample", "source", "site" or "date"; None for a column that was not read."""
+    unit: str = ""
+    """The unit that its numbers were taken to be in."""
+
+
 @attrs.frozen(eq=False)
 class WaterTable:
     """Samples down the rows, under canonical analyte names, in mg/L, with NaN for a gap."""
@@ -27,6 +38,7 @@ class WaterTable:
     """Why a sample could not be read, by row number."""
     notes: tuple[Message, ...] = ()
     """What was assumed or left out in reading the whole table."""
+    readings: tuple[Reading, ...] = ()
 
     def __len__(self) -> int:
         return len(self.ids)

@@ -21,6 +21,12 @@ EQUIVALENT_WEIGHT = {
 MAJOR_CATIONS = ("Na+K", "Ca", "Mg")
 MAJOR_ANIONS = ("Cl", "SO4", "HCO3")
 MAJOR_IONS = MAJOR_CATIONS + MAJOR_ANIONS
+MINOR_CATIONS = ("NH4", "Fe")
+MINOR_ANIONS = ("CO3", "NO3", "F")
+
+# One meq/L of hardness or alkalinity, in mg/L as CaCO3 and in German degrees.
+CACO3 = 50.04
+GERMAN_DEGREES = 2.804
 
 
 def to_meq(ion: str, mg_per_litre: Array) -> Array:

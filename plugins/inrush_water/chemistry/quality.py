@@ -1,0 +1,92 @@
+"""What a chemist would check in each analysis, for a whole table at once."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from inrush_core import Array
+from inrush_water.chemistry import balance
+from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_ANIONS, MAJOR_CATIONS, MAJOR_IONS
+from inrush_water.language import Message
+from inrush_water.table import WaterTable
+
+TDS_TOLERANCE = 0.2
+HARDNESS_TOLERANCE = 0.1
+SHUKAREV_SHARE = 0.25
+# Carbonate is a hundredth of bicarbonate at pH 8.3, and bicarbonate is gone below pH 4.3.
+NO_CARBONATE_BELOW = 7.5
+NO_BICARBONATE_BELOW = 4.0
+
+Finding = tuple[str, Array, dict[str, Array]]
+"""A message's name, the rows that it applies to, and its values for every row."""
+
+
+def milliequivalents(table: WaterTable) -> dict[str, Array]:
+    """meq/L of each ion that the table has."""
+    return {ion: balance.meq(table.values, ion) for ion in EQUIVALENT_WEIGHT if ion in table.values}
+
+
+def charge_balance(table: WaterTable) -> Array:
+    """The charge balance error in percent; NaN where a major ion is missing."""
+    return balance.balance_error(table.values)
+
+
+def water_types(table: WaterTable) -> tuple[str | None, ...]:
+    """Shukarev types such as HCO3·SO4-Ca·Mg; None where a major ion is missing.
+
+    Each ion above a quarter of its side's meq is named, the largest first. CO3 counts with HCO3.
+    """
+    plus = np.array([balance.meq(table.values, ion) for ion in MAJOR_CATIONS])
+    minus = np.array([balance.meq(table.values, ion) for ion in MAJOR_ANIONS])
+    minus[-1] += np.nan_to_num(balance.meq(table.values, "CO3"))
+    sides = zip(_leading(minus, MAJOR_ANIONS), _leading(plus, ("Na", "Ca", "Mg")), strict=True)
+    return tuple(f"{first}-{second}" if first and second else None for first, second in sides)
+
+
+def _leading(meq: Array, names: tuple[str, ...]) -> list[str]:
+    """For each sample (a column of `meq`), the names of the leading ions."""
+    shares = balance.ratio(meq, meq.sum(axis=0))
+    order = np.argsort(-shares, axis=0, kind="stable")
+    ranked = np.where(np.take_along_axis(shares, order, axis=0) > SHUKAREV_SHARE, order, 3)
+    spelled = np.array(
+        ["·".join(names[at] for at in ions if at < 3) for ions in np.ndindex(4, 4, 4)], dtype=object
+    )
+    texts: list[str] = spelled[np.ravel_multi_index(tuple(ranked), (4, 4, 4))].tolist()
+    return texts
+
+
+def quality_flags(table: WaterTable) -> dict[int, tuple[Message, ...]]:
+    """What is doubtful in each analysis, by row number. A sound one has no entry.
+
+    What was assumed in reading a sample is in `table.flags`.
+    """
+    flags: dict[int, tuple[Message, ...]] = {}
+    for name, applies, numbers in _findings(table):
+        rows = np.flatnonzero(applies)
+        columns = [column[rows].tolist() for column in numbers.values()]
+        for row, *values in zip(rows.tolist(), *columns, strict=True):
+            message = Message(f"quality.{name}", dict(zip(numbers, values, strict=True)))
+            flags[row] = (*flags.get(row, ()), message)
+    return flags
+
+
+def _findings(table: WaterTable) -> Iterator[Finding]:
+    error = charge_balance(table)
+    yield "balance", np.abs(error) > balance.BALANCE_LIMIT, {"error": error}
+
+    # Drying drives off half of the bicarbonate; 矿化度 is often the plain sum. Either passes.
+    tds, plain = table.column("TDS"), balance.ion_sum(table.values)
+    dried = plain - table.column("HCO3") / 2
+    outside = (tds < dried * (1 - TDS_TOLERANCE)) | (tds > plain * (1 + TDS_TOLERANCE))
+    yield "tds", outside, {"tds": tds, "low": dried, "high": plain}
+
+    stated, computed = table.column("hardness"), balance.hardness(table.values)
+    apart = np.abs(stated - computed) > np.maximum(HARDNESS_TOLERANCE * computed, 5)
+    yield "hardness", apart, {"stated": stated, "computed": computed}
+
+    ph, carbonate, bicarbonate = (table.column(name) for name in ("pH", "CO3", "HCO3"))
+    notable = carbonate > np.maximum(5, 0.05 * np.nan_to_num(bicarbonate))
+    yield "carbonate", notable & (ph < NO_CARBONATE_BELOW), {"ph": ph, "value": carbonate}
+    acid = (bicarbonate > 10) & (ph < NO_BICARBONATE_BELOW)
+    yield "bicarbonate", acid, {"ph": ph, "value": bicarbonate}
+    yield "brine", table.matrix(MAJOR_IONS).sum(axis=1) > 500_000, {"total": plain}

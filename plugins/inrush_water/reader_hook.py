@@ -1,0 +1,12 @@
+"""Lets the framework's commands read lab sheets."""
+
+from pathlib import Path
+
+from inrush_core import Dataset, ReadOptions, hookimpl
+from inrush_water.sheets import choose_features, read_table
+
+
+@hookimpl(trylast=True)
+def inrush_read_table(path: Path, options: ReadOptions) -> Dataset:
+    table = read_table(path, options)
+    return table.dataset(choose_features(table, options.use, options.only))

@@ -1,0 +1,108 @@
+"""Results as .csv, .xlsx or .json files. Users' text stays text, and no input is replaced."""
+
+import csv
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from inrush_core import Array, InrushError, atomic_write, check_output
+from inrush_core.cli import json_ready
+
+SUFFIXES = (".csv", ".xlsx", ".json")
+Columns = Mapping[str, Sequence[Any] | Array]
+Inputs = Iterable[str | Path | None]
+
+# A spreadsheet runs a cell that starts like this, unless it is a plain number such as -650.
+_FORMULA = re.compile(r"(?![+-]?[0-9]+\.?[0-9]*\Z)(?:\s*[=+\-@]|[\t\r])")
+_FORMULA_STARTS = frozenset("=+-@ \t\r\n")
+
+
+def check_table_path(path: str | Path, inputs: Inputs = ()) -> None:
+    """Refuse, before any work, a path that `write_table` would refuse."""
+    if Path(path).suffix.lower() not in SUFFIXES:
+        raise InrushError(f"cannot write {path}: end its name with {', '.join(SUFFIXES)}")
+    check_output(path, inputs)
+
+
+def write_table(
+    path: str | Path, columns: Columns, inputs: Inputs = (), *, document: Any = None
+) -> None:
+    """Write columns, by header, in the form that the suffix names. None and NaN are left empty.
+
+    A .json file holds `document` if one is given, and else an object for each row.
+    """
+    check_table_path(path, inputs)
+    suffix = Path(path).suffix.lower()
+    with atomic_write(path) as scratch:
+        if suffix == ".csv":
+            _write_csv(scratch, columns)
+        elif suffix == ".xlsx":
+            _write_xlsx(scratch, columns)
+        else:
+            if document is None:
+                rows = zip(*map(_cells, columns.values()), strict=True)
+                document = [dict(zip(columns, row, strict=True)) for row in rows]
+            scratch.write_text(json.dumps(json_ready(document), ensure_ascii=False) + "\n", "utf-8")
+
+
+def _is_numeric(column: Sequence[Any] | Array) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype.kind in "fiub"
+
+
+def _cells(column: Sequence[Any] | Array) -> list[Any]:
+    """Python values, with None for a gap."""
+    if not isinstance(column, np.ndarray) or column.dtype.kind == "O":
+        return [cell if cell == cell else None for cell in column]
+    cells: list[Any] = column.tolist()
+    if column.dtype.kind == "f":
+        for row in np.flatnonzero(~np.isfinite(column)).tolist():
+            cells[row] = None
+    return cells
+
+
+def _as_text(cells: Iterable[Any]) -> list[Any]:
+    """An apostrophe before whatever a spreadsheet would take for a formula."""
+    return [
+        "'" + cell
+        if isinstance(cell, str) and cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell)
+        else cell
+        for cell in cells
+    ]
+
+
+def _write_csv(path: Path, columns: Columns) -> None:
+    cells = [
+        _cells(column) if _is_numeric(column) else _as_text(_cells(column))
+        for column in columns.values()
+    ]
+    # Excel needs the byte order mark to see that the file is UTF-8.
+    with path.open("w", encoding="utf-8", newline="") as file:
+        file.write("\ufeff")
+        writer = csv.writer(file)
+        writer.writerow(_as_text(columns))
+        writer.writerows(zip(*cells, strict=True))
+
+
+def _write_xlsx(path: Path, columns: Columns) -> None:
+    import xlsxwriter
+
+    # Opened here, so that a failure is an OSError and not one of the library's own.
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 1)
+        bold = book.add_format({"bold": True})
+        cells = [_cells(column) for column in columns.values()]
+        for at, (header, column) in enumerate(zip(columns, cells, strict=True)):
+            widest = max(len(str(cell or "").encode()) for cell in [header, *column[:100]])
+            sheet.set_column(at, at, min(max(widest + 2, 8), 50))
+            sheet.write_string(0, at, header, bold)
+        for row, line in enumerate(zip(*cells, strict=True), 1):
+            for at, cell in enumerate(line):
+                if isinstance(cell, int | float):
+                    sheet.write_number(row, at, cell)
+                elif cell is not None and cell != "":
+                    sheet.write_string(row, at, str(cell))
