@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import matplotlib
 import matplotlib.style
+import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
@@ -59,11 +60,14 @@ def check_format(path: str | Path) -> None:
         raise InrushError(f"cannot write {path}: a figure's name must end in {', '.join(FORMATS)}")
 
 
-def plain_log_ticks(axis: Axis) -> None:
-    """Label a log axis 0.1, 1, 10, with 2 and 5 as well where it spans little."""
-    low, high = axis.get_view_interval()
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 30 else (1,)))
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
+def plain_log_ticks(axis: Axis, most: int = 9) -> None:
+    """Label a log axis 0.1, 1, 10, with 2 and 5 if there is room. Set its limits first."""
+    low, high = sorted(axis.get_view_interval())
+    decades = math.log10(high / low)
+    axis.set_major_locator(
+        LogLocator(subs=(1, 2, 5)) if 3 * decades < most else LogLocator(numticks=most)
+    )
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -105,18 +109,22 @@ class Diagram(Figure):
             return
         room = self.get_figwidth() - 2 * MARGIN
         labels = [wrap(label, room / 2 - 0.6, lines=3) for label in labels]
-        widest = max(map(text_width, labels)) + (handle + 1.7) * FONT_SIZE / 72
-        rows = math.ceil(len(labels) / max(1, int(room / widest)))
-        starts = range(0, len(labels), rows)
-        breaks = max("".join(labels[start : start + rows]).count("\n") for start in starts)
-        top = self._grow((rows * 1.65 + breaks * LINE_HEIGHT) * FONT_SIZE / 72 + 0.08)
+        widths = [text_width(label) + (handle + 1.7) * FONT_SIZE / 72 for label in labels]
+        columns = max(
+            count
+            for count in {math.ceil(len(labels) / rows) for rows in range(1, len(labels) + 1)}
+            if count == 1 or sum(map(max, np.array_split(widths, count))) <= room
+        )
+        lines = np.array([1.5 + LINE_HEIGHT * label.count("\n") for label in labels])
+        ems = max(map(sum, np.array_split(lines, columns)))
+        top = self._grow(ems * FONT_SIZE / 72 + 0.14)
         legend = self.legend(
             handles,
             ["key"] * len(labels),
             loc="upper center",
             bbox_to_anchor=(self.get_figwidth() / 2, top),
             bbox_transform=self._inches + self.transFigure,
-            ncols=len(starts),
+            ncols=columns,
             borderaxespad=0,
             borderpad=0.2,
             handlelength=handle,

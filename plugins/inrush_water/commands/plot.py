@@ -1,0 +1,103 @@
+"""`inrush plot`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from inrush_core import Register, cli, hookimpl
+
+if TYPE_CHECKING:
+    from inrush_water.fcm_table import WaterClusters
+
+Kind = Literal["piper", "durov", "schoeller", "stiff", "gibbs", "pca", "correlation", "fcm"]
+
+
+def plot(
+    kind: Annotated[Kind, typer.Argument(metavar="KIND", help="The diagram to draw.")],
+    table: Annotated[Path, typer.Argument(metavar="TABLE", help="Water analyses.")],
+    out: Annotated[Path, typer.Option(metavar="FILE", help="A .png, .svg or .pdf file.")],
+    samples: Annotated[
+        Path | None,
+        typer.Argument(
+            metavar="[SAMPLES]", help="Samples to mark and name; by default the unlabelled rows."
+        ),
+    ] = None,
+    note: Annotated[str | None, typer.Option(help="A line to print under the diagram.")] = None,
+    dpi: Annotated[int, typer.Option(min=50, max=1200, help="Dots per inch.")] = 300,
+    clusters: Annotated[
+        int | None, typer.Option(help="For fcm; by default one for each source.")
+    ] = None,
+    sheet: cli.SheetOption = None,
+    column: cli.ColumnOption = None,
+    units: cli.UnitsOption = None,
+    use: cli.UseOption = None,
+    lang: cli.LanguageOption = None,
+    as_json: Annotated[bool, typer.Option("--json", help="For fcm: print strict JSON.")] = False,
+) -> None:
+    """Draw a diagram: piper, durov, schoeller, stiff, gibbs, pca, correlation or fcm."""
+    from inrush_core import InrushError, check_output
+    from inrush_water import figures
+    from inrush_water.fcm_table import cluster_waters
+    from inrush_water.figures.canvas import check_format
+    from inrush_water.figures.clusters import draw_clusters
+    from inrush_water.language import choose_language, say
+    from inrush_water.sheets import read_table
+
+    if kind != "fcm" and (as_json or clusters is not None):
+        raise InrushError("--clusters and --json apply only to fcm")
+    if use and kind not in ("pca", "correlation", "fcm"):
+        raise InrushError("--use applies only to pca, correlation and fcm")
+    check_format(out)
+    check_output(out, [table, samples])
+    language, options = choose_language(lang), cli.read_options(sheet, column, units, use)
+    tables = [read_table(table, options)]
+    if samples is not None:
+        tables.append(read_table(samples, options, tolerant=True))
+    for each in tables:
+        cli.print_notes(note.text(language) for note in (*each.notes, *each.broken.values()))
+
+    found = None
+    if kind == "fcm":
+        found = cluster_waters(*tables, clusters=clusters, use=options.use)
+        diagram = draw_clusters(found, language)
+    else:
+        analytes = {"use": options.use} if use else {}
+        diagram = getattr(figures, kind)(*tables, language=language, **analytes)
+    cli.print_notes(diagram.notes)
+    if note:
+        diagram.add_note(note)
+    diagram.save(out, dpi)
+    if found and as_json:
+        cli.print_json(found.to_json())
+    elif found:
+        _print_clusters(found, language)
+    cli.print_notes([say("figures.written", language, path=out)])
+
+
+def _print_clusters(found: "WaterClusters", language: str) -> None:
+    from inrush_water.language import say
+
+    sample, source, cluster, distance, title = (
+        say(f"figures.{name}", language)
+        for name in ("sample", "source", "cluster", "distance", "pairs_title")
+    )
+    result, count = found.to_json(), len(found.centres)
+    rows = [
+        [each["id"], each["source"] or "-", str(each["cluster"] or "-")]
+        + ([f"{share:.3f}" for share in each["memberships"] or ()] or ["-"] * count)
+        for each in result["samples"]
+    ]
+    cli.print_table([sample, source, cluster, *(f"u{at + 1}" for at in range(count))], rows, left=2)
+    pairs = [
+        [ids[0], sources[0], ids[1], sources[1], f"{apart:.4f}"]
+        for ids, sources, apart in (pair.values() for pair in result["pairs"])
+    ]
+    if pairs:
+        print(f"\n{title}")
+        cli.print_table([sample, source, sample, source, distance], pairs, left=4)
+
+
+@hookimpl
+def inrush_commands(register: Register) -> None:
+    register("plot", plot)
