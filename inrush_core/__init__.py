@@ -46,8 +46,11 @@ if TYPE_CHECKING:
     from inrush_core.model_file import load_model as load_model
     from inrush_core.model_file import save_model as save_model
     from inrush_core.origins import provenance as provenance
+    from inrush_core.overrides import Overrides as Overrides
+    from inrush_core.part import Part as Part
     from inrush_core.pipeline import Model as Model
     from inrush_core.pipeline import fit as fit
+    from inrush_core.plain import json_ready as json_ready
     from inrush_core.progress import show_progress as show_progress
     from inrush_core.progress import task as task
     from inrush_core.recipe import Recipe as Recipe
@@ -60,6 +63,7 @@ if TYPE_CHECKING:
     from inrush_core.rows import Rows as Rows
     from inrush_core.settings import setting as setting
     from inrush_core.tables import read_dataset as read_dataset
+    from inrush_core.tables import with_features as with_features
     from inrush_core.validation import Fold as Fold
     from inrush_core.validation import Validation as Validation
     from inrush_core.validation import run as run
@@ -83,12 +87,15 @@ else:
             "pipeline": "Model fit",
             "progress": "show_progress task",
             "origins": "provenance",
+            "plain": "json_ready",
+            "part": "Part",
             "recipe": "Recipe",
+            "overrides": "Overrides",
             "recipe_files": "RecipeLike bundled_recipes load_recipe",
             "registry": "Registry default_registry register",
             "rows": "Rows",
             "settings": "setting",
-            "tables": "read_dataset",
+            "tables": "read_dataset with_features",
             "validation": "Fold Validation run validate",
             "wrapper": "EstimatorLearner",
         },

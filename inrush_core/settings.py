@@ -1,6 +1,5 @@
 """Settings: declared once as attrs fields, and read strictly from TOML tables."""
 
-import math
 import types
 import typing
 from collections.abc import Callable, Mapping
@@ -12,7 +11,7 @@ from inrush_core.errors import suggest
 
 T = TypeVar("T")
 Problems: TypeAlias = list[tuple[str, str]]
-Readers: TypeAlias = Mapping[type, Callable[[Any, str], Any]]
+Readers: TypeAlias = Mapping[Any, Callable[[Any, str], Any]]
 """How to read the types that are not plain data: (value, key) in, object or INVALID out."""
 
 INVALID: Any = object()
@@ -95,6 +94,7 @@ def describe_type(kind: Any) -> str:
 def read_value(kind: Any, value: Any, path: str, problems: Problems, readers: Readers) -> Any:
     """The value as `kind`, never coerced; or INVALID, with the reason added to `problems`."""
     origin, members = typing.get_origin(kind), typing.get_args(kind)
+    value = value.tolist() if hasattr(value, "tolist") else value  # NumPy's, from a grid search
     if origin in (types.UnionType, typing.Union):
         members = tuple(member for member in members if member is not type(None))
         if len(members) == 1:
@@ -117,7 +117,7 @@ def read_value(kind: Any, value: Any, path: str, problems: Problems, readers: Re
     elif attrs.has(kind):
         return read_settings(kind, value, path, problems, readers)
     elif kind is float:
-        if type(value) in (int, float) and abs(value) < 1e300 and math.isfinite(value):
+        if type(value) in (int, float) and abs(value) < 1e300:  # which NaN is not
             return float(value)
     elif kind is Any or type(value) is (origin or kind):
         return value
@@ -135,22 +135,31 @@ def read_field(
     return read
 
 
-def read_settings(
-    cls: type[T], table: Any, path: str, problems: Problems, readers: Readers | None = None
-) -> T:
-    """An attrs class from a table; or INVALID, with every mistake added to `problems`."""
-    before, fields, values = len(problems), fields_of(cls), {}
+def read_fields(
+    cls: type, table: Any, path: str, problems: Problems, readers: Readers
+) -> dict[str, Any]:
+    """The value, or INVALID, of each of a class's settings that the table gives."""
     if not isinstance(table, Mapping):
         problems.append((path, f"must be a table, not {table!r}"))
-        return typing.cast(T, INVALID)
+        return {}
+    fields, values = fields_of(cls), {}
     for key, value in table.items():
         if key in fields:
-            values[key] = read_field(fields[key], value, join(path, key), problems, readers or {})
+            values[key] = read_field(fields[key], value, join(path, key), problems, readers)
         else:
             problems.append((join(path, key), f"unknown key; {suggest(str(key), fields)}"))
     for key, field in fields.items():
         if field.default is attrs.NOTHING and key not in table:
             problems.append((join(path, key), "is required"))
+    return values
+
+
+def read_settings(
+    cls: type[T], table: Any, path: str, problems: Problems, readers: Readers | None = None
+) -> T:
+    """An attrs class from a table; or INVALID, with every mistake added to `problems`."""
+    before = len(problems)
+    values = read_fields(cls, table, path, problems, readers or {})
     if len(problems) == before and not any(value is INVALID for value in values.values()):
         try:
             return cls(**values)

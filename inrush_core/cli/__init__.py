@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import math
 import sys
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from inrush_core.errors import InrushError
+from inrush_core.plain import json_ready as json_ready
 
 if TYPE_CHECKING:
     from inrush_core.dataset import ReadOptions
@@ -59,17 +59,6 @@ def read_options(
         meanings[header.strip()] = meaning.strip()
     names = (name.strip() for each in use or [] for name in each.split(","))
     return ReadOptions(sheet, meanings, units, tuple(filter(None, names)))
-
-
-def json_ready(value: Any) -> Any:
-    """Plain lists, dicts and numbers, with null for NaN and infinity."""
-    if isinstance(value, float):
-        return value if math.isfinite(value) else None
-    if isinstance(value, dict):
-        return {key: json_ready(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [json_ready(item) for item in value]
-    return json_ready(value.tolist()) if hasattr(value, "tolist") else value
 
 
 def print_json(value: Any) -> None:

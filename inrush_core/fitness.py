@@ -1,0 +1,169 @@
+"""Scores a population on folds of the training rows, as stacked arrays where a learner allows."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import attrs
+import numpy as np
+
+from inrush_core.arrays import Array
+from inrush_core.contracts import Batch, FeatureLearner, Learner, Readout, TrainedLearner
+from inrush_core.errors import PluginError
+from inrush_core.recipe import Recipe
+from inrush_core.rows import Rows
+from inrush_core.stages import CHUNK_FLOATS, apply_learner, fit_learner, learner_seed, to_scores
+
+
+def _padded(masks: Array) -> tuple[Array, Array]:
+    """Each mask's row positions, padded to one length, and which of those are real."""
+    index = np.argsort(~masks, axis=1, kind="stable")[:, : masks.sum(axis=1).max()]
+    return index, np.take_along_axis(masks, index, axis=1)
+
+
+@attrs.frozen(eq=False)
+class _Blocks:
+    """The rows laid out fold by fold in blocks of one length, so that a reshape parts them."""
+
+    rows: Rows
+    real: Array
+    """(blocks, length, 1): 0 for padding. Rows that no fold holds out make a last block."""
+    targets: Array
+    """(blocks, length, outputs), zero in the padding."""
+    training: Array
+    """(folds, count) positions of each fold's training rows in the layout."""
+    training_real: Array
+
+
+@attrs.frozen(eq=False, slots=False)
+class InnerFolds:
+    """Preprocessed rows, with (folds, rows) masks of those to fit on and those to score."""
+
+    rows: Rows
+    train: Array
+    scored: Array
+
+    @cached_property
+    def held(self) -> tuple[Array, Array]:
+        """(blocks, length) positions of the rows that each fold leaves out, and which are real."""
+        never = self.train.all(axis=0)
+        return _padded(np.vstack([~self.train, never]) if never.any() else ~self.train)
+
+    @cached_property
+    def marking(self) -> tuple[Array, Array, Array]:
+        """The labels, targets and share of the fitness of each place in the folds' blocks."""
+        index, real = (array[: len(self.train)] for array in self.held)
+        scored = np.take_along_axis(self.scored, index, axis=1) & real
+        return self.rows.labels[index], self.rows.targets[index], (scored / scored.sum()).ravel()
+
+    @cached_property
+    def blocks(self) -> _Blocks:
+        index, real = self.held
+        training, training_real = _padded(self.train[:, index.ravel()] & real.ravel())
+        real = real[..., None] * 1.0
+        targets = self.rows.targets[index] * real
+        return _Blocks(
+            self.rows.take(index.ravel()), real, targets, training, training_real[..., None]
+        )
+
+
+def score(recipes: Sequence[Recipe], weights: Array | None, folds: InnerFolds, seed: int) -> Array:
+    """The fitness of candidates that differ only in their learner's settings and weights."""
+    recipe, rows = recipes[0], folds.rows
+    learners = [each.learner.plugin for each in recipes]
+    with recipe.learner:
+        distinct = {id(learner): learner for learner in learners}.values()
+        width = max(
+            each.floats_per_row(rows.x.shape[1], rows.targets.shape[1]) for each in distinct
+        )
+    step = max(1, CHUNK_FLOATS // (width * folds.train.size))
+    fitness = []
+    with np.errstate(all="ignore"):  # a candidate may diverge, and then simply loses
+        for start in range(0, len(recipes), step):
+            chunk = slice(start, start + step)
+            chosen = None if weights is None else weights[chunk]
+            outputs = _stacked(recipe, learners[chunk], chosen, folds, seed)
+            if outputs is None:
+                outputs = _looped(recipes[chunk], chosen, folds, seed)
+            fitness.append(_loss(recipe, outputs, folds))
+    return np.concatenate(fitness)
+
+
+def _loss(recipe: Recipe, outputs: Array, folds: InnerFolds) -> Array:
+    """From (candidates, folds, length, outputs) for the held-out blocks."""
+    labels, targets, share = folds.marking
+    if recipe.search.fitness == "error-rate":
+        wrong = to_scores(recipe, outputs, folds.rows.source_count).argmax(axis=-1) != labels
+        failed = ~np.isfinite(outputs.reshape(len(outputs), -1).sum(axis=1))
+        # Rounded, so that equal counts of errors tie exactly.
+        return np.where(failed, np.inf, np.round(wrong.reshape(len(outputs), -1) @ share, 12))
+    errors = (outputs - targets).reshape(len(outputs), -1)
+    loss: Array = (errors * errors) @ np.repeat(share / targets.shape[-1], targets.shape[-1])
+    return loss
+
+
+def _stacked(
+    recipe: Recipe, learners: list[Learner], weights: Array | None, folds: InnerFolds, seed: int
+) -> Array | None:
+    part, count = recipe.learner, len(learners)
+    if any(learner.sequential for learner in {id(each): each for each in learners}.values()):
+        return None
+    with part as plugin:
+        rows = folds.rows if isinstance(plugin, TrainedLearner) else folds.blocks.rows
+        batch: Batch = Batch(learners, weights, rows, learner_seed(seed))  # type: ignore[type-arg]
+        if isinstance(plugin, TrainedLearner):
+            if (outputs := plugin.predict_batch(batch, folds.train)) is None:
+                return None
+            part.shaped("predict_batch", outputs, count, *folds.train.shape, rows.targets.shape[1])
+            index = folds.held[0][: len(folds.train)]
+            return outputs[:, np.arange(len(index))[:, None], index]
+        assert isinstance(plugin, FeatureLearner) and recipe.readout
+        if (features := plugin.features_batch(batch)) is None:
+            return None
+        clean, training = (
+            part.shaped("features_batch", each, count, len(rows), None).astype(float, copy=False)
+            for each in (features if isinstance(features, tuple) else (features, features))
+        )
+    shape = (count, *folds.blocks.real.shape[:2], -1)
+    with recipe.readout as readout:
+        solved = _rank_readout(readout, training.reshape(shape), folds)
+        return clean.reshape(shape)[:, : len(folds.train)] @ solved
+
+
+def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array:
+    """(candidates, folds, features, outputs) weights, from features laid out in blocks."""
+    blocks, count, width = folds.blocks, len(folds.train), features.shape[-1]
+    # Normal equations lose half the digits, which ranking can spare only with rows to spare.
+    if (
+        width < blocks.training.shape[1]
+        and readout.rank_from_gram(np.eye(1), np.eye(1)) is not None
+    ):
+        across = (features * blocks.real).swapaxes(-1, -2)
+        parts = across @ features, across @ blocks.targets
+        gram, cross = (part.sum(axis=1, keepdims=True) - part[:, :count] for part in parts)
+        if (solved := readout.rank_from_gram(gram, cross)) is not None:
+            return solved
+    flat = features.reshape(len(features), -1, width)
+    failed = ~np.isfinite(flat).all(axis=(1, 2))
+    training = flat[:, blocks.training] * blocks.training_real
+    training[failed] = 0
+    solved = readout.rank(training, blocks.rows.targets[blocks.training] * blocks.training_real)
+    return np.where(failed[:, None, None, None], np.nan, solved)
+
+
+def _looped(
+    recipes: Sequence[Recipe], weights: Array | None, folds: InnerFolds, seed: int
+) -> Array:
+    rows, index = folds.rows, folds.held[0]
+    outputs = np.zeros((len(recipes), *folds.marking[1].shape))
+    for fold, train in enumerate(folds.train):
+        training, test = rows.take(train), rows.take(folds.scored[fold])
+        places = folds.scored[fold, index[fold]] & folds.held[1][fold]
+        for at, recipe in enumerate(recipes):
+            try:
+                state = fit_learner(
+                    recipe, training, seed, None if weights is None else weights[at]
+                )
+                outputs[at, fold, places] = apply_learner(recipe, state, test.x, test.times)
+            except PluginError:
+                outputs[at] = np.nan  # if all fail, the final fit reports the cause
+    return outputs

@@ -1,0 +1,14 @@
+"""Independent random streams, so that changing one part leaves the others' draws alone."""
+
+import hashlib
+
+import numpy as np
+
+
+def derive_seed(seed: int, *purpose: str | int) -> int:
+    text = "/".join(map(str, (seed, *purpose)))
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4]) >> 1
+
+
+def stream(seed: int, *purpose: str | int) -> np.random.Generator:
+    return np.random.default_rng(derive_seed(seed, *purpose))

@@ -1,0 +1,58 @@
+"""A base for learners that wrap an outside classifier with scikit-learn's interface."""
+
+import hashlib
+from abc import abstractmethod
+from typing import Any, ClassVar
+
+import numpy as np
+
+from inrush_core.arrays import Array, State
+from inrush_core.contracts import TrainedLearner
+from inrush_core.rows import Rows
+
+KEPT_FITS = 8
+_fits: dict[tuple[type, str, bytes], Any] = {}
+
+
+class EstimatorLearner(TrainedLearner):
+    """Its state is the training rows and a seed, from which the classifier is fitted on demand.
+
+    So it saves without pickle, at the cost of a fit when a saved model is opened.
+    """
+
+    gives_probabilities: ClassVar[bool] = True
+
+    @abstractmethod
+    def estimator(self, seed: int) -> Any:
+        """A new, unfitted classifier, whose every random draw follows from `seed`."""
+
+    def fit_estimator(self, rows: Rows, seed: int) -> Any:
+        """The fitted classifier. Override it to use the rows' groups or to suit their number."""
+        return self.estimator(seed).fit(rows.x, rows.labels)
+
+    def fit(self, rows: Rows, rng: np.random.Generator, weights: Array | None) -> State:
+        seed = np.array(rng.integers(2**31))
+        state = {"x": rows.x, "labels": rows.labels, "groups": rows.groups, "seed": seed}
+        self._fitted(state)
+        return state
+
+    def predict(self, state: State, x: Array) -> Array:
+        fitted = self._fitted(state)
+        if hasattr(fitted, "predict_proba"):
+            return np.asarray(fitted.predict_proba(x))
+        if not hasattr(fitted, "decision_function"):
+            return np.eye(state["labels"].max() + 1)[fitted.predict(x)]
+        margins = fitted.decision_function(x)
+        margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
+        odds = np.exp(margins - margins.max(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+
+    def _fitted(self, state: State) -> Any:
+        digest = hashlib.sha256(b"".join(state[name].tobytes() for name in sorted(state)))
+        key = (type(self), repr(self), digest.digest())
+        if (fitted := _fits.get(key)) is None:
+            rows = Rows.from_labels(state["x"], state["labels"], groups=state["groups"])
+            fitted = _fits[key] = self.fit_estimator(rows, int(state["seed"]))
+            for stale in list(_fits)[:-KEPT_FITS]:
+                _fits.pop(stale, None)
+        return fitted
