@@ -1,0 +1,94 @@
+"""What the damped readouts share: a filter on the singular values, and the choice of its λ."""
+
+from functools import partial
+from typing import ClassVar, Literal, TypeAlias
+
+import attrs
+import numpy as np
+
+from inrush_core import Array, Facts, Readout, State, setting
+from inrush_plugins.readouts import criteria
+from inrush_plugins.readouts.spectrum import EPSILON, Spectrum
+
+Damping: TypeAlias = float | Literal["l-curve", "gcv", "leave-one-out"]
+
+# Grid points and refinements, for a final fit and for ranking candidates.
+FINE_GRID, COARSE_GRID = (200, 4), (24, 1)
+# Refitting costs an SVD a row. Beyond this many, one row changes the penalty too little to matter.
+MAX_REFITTED_ROWS = 100
+
+
+@attrs.frozen
+class DampedReadout(Readout):
+    batched: ClassVar[bool] = True
+    power: ClassVar[int]
+    """The filter is s^power / (s^power + λ^power)."""
+
+    damping: Damping = setting("l-curve", low=0, high=1e100, help="λ, or the rule that chooses it.")
+
+    def solve(self, features: Array, targets: Array) -> State:
+        return self._solve(features, targets, quick=False)
+
+    def rank(self, features: Array, targets: Array) -> Array:
+        return self._solve(features, targets, quick=isinstance(self.damping, str))["weights"]
+
+    def facts(self, state: State) -> Facts:
+        return {"damping": float(state["damping"])}
+
+    def notes(self, state: State) -> list[str]:
+        if not state["fell_back"]:
+            return []
+        cause = "GCV ran to no damping" if self.damping == "gcv" else "The L-curve had no corner"
+        return [f"{cause}, so leave-one-out chose the damping."]
+
+    def _solve(self, features: Array, targets: Array, quick: bool) -> State:
+        lead, (rows, width), outputs = features.shape[:-2], features.shape[-2:], targets.shape[-1]
+        targets = np.broadcast_to(targets, (*lead, rows, outputs)).reshape(-1, rows, outputs)
+        spectrum = Spectrum.of(features.reshape(-1, rows, width), targets, quick)
+        damping, fell_back = self._choose(spectrum, quick)
+        weights = spectrum.weights(
+            criteria.filters(spectrum, damping[:, None], self.power)[0][:, 0]
+        )
+        return {
+            "weights": weights.reshape(*lead, width, outputs),
+            "damping": damping.reshape(lead),
+            "fell_back": fell_back.reshape(lead),
+        }
+
+    def _choose(self, spectrum: Spectrum, quick: bool) -> tuple[Array, Array]:
+        largest = spectrum.safe_s[:, 0]
+        failed = np.zeros(len(largest), dtype=bool)
+        if not isinstance(self.damping, str):
+            return np.full(len(largest), float(self.damping)), failed
+        if self.damping == "leave-one-out":
+            return self._leave_one_out(spectrum, quick), failed
+        grid = COARSE_GRID if quick else FINE_GRID
+        if self.damping == "gcv":
+            gcv = partial(criteria.gcv, spectrum, power=self.power)
+            damping, _, inside = criteria.best_on_grid(gcv, 1e-6 * largest, 10 * largest, *grid)
+            interpolates = (spectrum.s > 0).sum(axis=1) >= spectrum.rows
+            failed = ~inside & (damping < largest) & interpolates
+        else:
+            smallest = np.where(spectrum.s > 0, spectrum.s, largest[:, None]).min(axis=1)
+            low = np.maximum(smallest, 16 * EPSILON * largest)
+            bend = partial(criteria.negative_curvature, spectrum, power=self.power)
+            damping, value, inside = criteria.best_on_grid(bend, low, largest, *grid)
+            failed = ~inside | (value >= 0)
+        if failed.any():
+            damping[failed] = self._leave_one_out(spectrum.take(failed), quick)
+        return damping, failed
+
+    def _leave_one_out(self, spectrum: Spectrum, quick: bool) -> Array:
+        largest = spectrum.safe_s[:, 0]
+        # PRESS is exact only where the penalty does not depend on the rows, as Tikhonov's does not.
+        refit = self.power != 2 and not quick and spectrum.rows.max() <= MAX_REFITTED_ROWS
+        if refit and len(largest) > 1:
+            alone = (spectrum.take(np.array([at])) for at in range(len(largest)))
+            return np.concatenate([self._leave_one_out(each, quick) for each in alone])
+        error = (
+            criteria.refitted_error(spectrum, self.power)
+            if refit
+            else partial(criteria.press, spectrum, power=self.power)
+        )
+        grid = COARSE_GRID if quick else (43, FINE_GRID[1])
+        return criteria.best_on_grid(error, 1e-6 * largest, 10 * largest, *grid)[0]
