@@ -26,6 +26,8 @@ SHARE_SCATTER = 0.18
 PH_SCATTER = 0.2
 MEAN_LEAKAGE = 0.03
 ANALYTICAL_ERROR = 0.015
+# mg/L of the major ions, and pH.
+ACID_DRAINAGE = (310.0, 480.0, 260.0, 150.0, 2700.0, 0.0, 3.2)
 
 
 def simulate_mine(rows: int = 48, seed: int = 0) -> WaterTable:
@@ -54,6 +56,24 @@ def simulate_mine(rows: int = 48, seed: int = 0) -> WaterTable:
         sources=tuple(names[number] for number in source),
         values=values,
         origin="simulated mine",
+    )
+
+
+def simulate_inrushes(seed: int = 1) -> WaterTable:
+    """Four unlabelled samples of the same mine, one for each kind of verdict.
+
+    They are Ordovician water; water midway between two sources that are much alike; a blend of
+    sandstone and Ordovician water; and acid drainage, which no source of the baseline gives.
+    """
+    waters = simulate_mine(40, seed)
+    typical = waters.matrix(list(waters.values)).reshape(-1, len(WATERS), len(waters.values))
+    loose, sandstone, taiyuan, ordovician = typical.mean(axis=0)
+    rows = [ordovician, (loose + taiyuan) / 2, 0.6 * sandstone + 0.4 * ordovician, ACID_DRAINAGE]
+    return WaterTable(
+        ids=tuple(f"SIM-{letter}" for letter in "ABCD"),
+        sources=(None,) * len(rows),
+        values=dict(zip(waters.values, np.round(rows, 1).T, strict=True)),
+        origin="simulated inrushes",
     )
 
 

@@ -1,0 +1,55 @@
+"""`inrush fit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from inrush_core import Register, cli, hookimpl
+from inrush_water.commands.identify import RecipeOption, SourcesOption, TracersOption
+
+
+def fit_command(
+    table: Annotated[Path, typer.Argument(help="A table of samples of known source.")],
+    out: Annotated[
+        Path, typer.Option("--out", metavar="MODEL", help="The file to write, such as mine.inrush.")
+    ],
+    recipe: RecipeOption = None,
+    overrides: cli.SetOption = None,
+    sources: SourcesOption = None,
+    tracers: TracersOption = None,
+    sheet: cli.SheetOption = None,
+    column: cli.ColumnOption = None,
+    units: cli.UnitsOption = None,
+    use: cli.UseOption = None,
+    lang: cli.LanguageOption = None,
+    as_json: cli.JsonOption = False,
+) -> None:
+    """Save a model that `identify` takes in place of the baseline."""
+    from inrush_core import check_output
+    from inrush_water.language import choose_language, say
+    from inrush_water.verdict.api import fit
+
+    check_output(out, [table, recipe])
+    language = choose_language(lang)
+    fitted = fit(
+        table,
+        recipe=recipe,
+        overrides=overrides,
+        sources=sources or (),
+        tracers=tracers or (),
+        options=cli.read_options(sheet, column, units, use),
+    )
+    fitted.save(out)
+    if as_json:
+        model = fitted.judge.model
+        cost = {"evaluations": model.evaluations, "search_seconds": model.search_seconds}
+        cli.print_json(cost | fitted.to_json(language))
+    else:
+        print(fitted.text(language), flush=True)
+    cli.print_notes([*fitted.notes(language), say("verdict.wrote", language, path=out)])
+
+
+@hookimpl
+def inrush_commands(register: Register) -> None:
+    register("fit", fit_command)

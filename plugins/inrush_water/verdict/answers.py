@@ -1,0 +1,103 @@
+"""Answering many samples at once, each from the analytes that it has."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import attrs
+import numpy as np
+
+from inrush_core import Array, DataError
+from inrush_water.language import Message
+from inrush_water.table import WaterTable
+from inrush_water.verdict.baseline import FittedBaseline
+from inrush_water.verdict.flags import Flags
+from inrush_water.verdict.judge import Judge
+from inrush_water.verdict.rules import MIXED, UNKNOWN, UNUSABLE
+from inrush_water.verdict.screen import conserved
+
+NO_SOURCE = -1
+
+
+@attrs.frozen(eq=False)
+class Answers:
+    """Arrays with a row for each sample. Sources are numbered as in `Identification.sources`."""
+
+    status: Array
+    """(samples,) positions in `STATUSES`."""
+    source: Array
+    """(samples,) the likeliest source, the largest part of a mixed sample, or `NO_SOURCE`."""
+    probabilities: Array
+    """(samples, sources); NaN if unusable."""
+    candidates: Array
+    """(samples, sources) True for a source that cannot be ruled out."""
+    mixture: Array
+    """(samples, sources, 3) share, low and high; NaN if unknown or unusable."""
+    refusals: dict[int, Message]
+    """Why a sample is unusable, by row."""
+    refits: Flags
+    """What a sample lacked, and how good the answer is without it, by row."""
+
+
+def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> Answers:
+    shape = len(samples), len(baseline.sources)
+    found = Answers(
+        np.full(len(samples), UNUSABLE),
+        np.full(len(samples), NO_SOURCE),
+        np.full(shape, np.nan),
+        np.zeros(shape, dtype=bool),
+        np.full((*shape, 3), np.nan),
+        dict(samples.broken),
+        {},
+    )
+    for lacking, rows in _by_gaps(samples, baseline.analytes):
+        judge = _judge_without(baseline, lacking)
+        if isinstance(judge, Message):
+            found.refusals.update(dict.fromkeys(rows.tolist(), judge))
+            continue
+        some = samples if len(rows) == len(samples) else samples.take(rows)
+        decision, mixture = judge.decide(some, confidence), judge.screen.unmix(some)
+        unknown = decision.status == UNKNOWN
+        mixture[unknown] = np.nan
+        found.status[rows] = decision.status
+        found.source[rows] = np.select(
+            [unknown, decision.status == MIXED],
+            [NO_SOURCE, mixture[..., 0].argmax(axis=1)],
+            decision.probabilities.argmax(axis=1),
+        )
+        found.probabilities[rows] = decision.probabilities
+        found.candidates[rows] = decision.candidates
+        found.mixture[rows] = mixture.round(9)
+        if lacking:
+            found.refits.update(dict.fromkeys(rows.tolist(), (_refit_flag(judge, lacking),)))
+    return found
+
+
+def _by_gaps(
+    samples: WaterTable, analytes: tuple[str, ...]
+) -> Iterator[tuple[tuple[str, ...], Array]]:
+    """The readable rows, in sets that lack the same analytes."""
+    readable = np.ones(len(samples), dtype=bool)
+    readable[list(samples.broken)] = False
+    gaps = ~np.isfinite(samples.matrix(analytes))
+    while readable.any():
+        pattern = gaps[readable.argmax()]
+        alike = readable & (gaps == pattern).all(axis=1)
+        readable &= ~alike
+        yield tuple(itertools.compress(analytes, pattern)), np.flatnonzero(alike)
+
+
+def _judge_without(baseline: FittedBaseline, lacking: tuple[str, ...]) -> Judge | Message:
+    """The judge for samples that lack these analytes, or why there can be none."""
+    telling = conserved(baseline.features) or baseline.features
+    if len(set(telling) - set(lacking)) < math.ceil(len(telling) / 2):
+        return Message("verdict.too_little", {"names": ", ".join(lacking)})
+    try:
+        return baseline.judge_without(lacking)
+    except DataError:
+        return Message("verdict.baseline_lacks", {"names": ", ".join(lacking)})
+
+
+def _refit_flag(judge: Judge, lacking: tuple[str, ...]) -> Message:
+    key = "verdict.refitted" if judge.validation.beats_guessing else "verdict.refitted_weak"
+    return Message(key, {"names": ", ".join(lacking), **judge.validation.figures()})

@@ -1,0 +1,72 @@
+"""Why a sample looks like one source: its nearest neighbours, and what each analyte says.
+
+This describes the chemistry, whatever the recipe. It does not open up the recipe's own reasoning.
+"""
+
+import attrs
+import numpy as np
+
+from inrush_core import Array, Dataset
+from inrush_water.verdict.blends import CELLS_AT_ONCE, DEGREES_OF_FREEDOM, POOLED_SITES
+from inrush_water.verdict.scale import fill_gaps, find_knees, least_scatter, to_scale
+
+NEIGHBOURS = 3
+
+
+@attrs.frozen(eq=False)
+class Profiles:
+    """Each source's typical water and scatter, analyte by analyte."""
+
+    knees: Array
+    scaled: Array
+    """(baseline rows, analytes)."""
+    typical: Array
+    """(sources, analytes) medians, in the table's units."""
+    scatter: Array
+    pooled: Array
+    """(analytes,) the scatter within all sources."""
+
+    @classmethod
+    def of(cls, dataset: Dataset) -> "Profiles":
+        labels = dataset.rows.labels
+        values = fill_gaps(dataset.values, labels)
+        knees = find_knees(values)
+        scaled = to_scale(values, knees)
+        members = [labels == source for source in range(len(dataset.sources))]
+        counts = np.bincount(labels)[:, None]
+        squares = counts * np.array([scaled[rows].var(axis=0) for rows in members])
+        pooled = squares.sum(axis=0) / max(len(labels) - len(members), 1)
+        pooled += least_scatter(scaled) ** 2
+        variance = (squares + POOLED_SITES * pooled) / (counts - 1 + POOLED_SITES)
+        typical = np.array([np.median(values[rows], axis=0) for rows in members])
+        return cls(knees, scaled, typical, np.sqrt(variance), np.sqrt(pooled))
+
+    def nearest(self, values: Array) -> Array:
+        """(samples, neighbours) baseline rows, nearest first, by the analytes each sample has."""
+        centre = self.scaled.mean(axis=0)
+        known = (self.scaled - centre) / self.pooled
+        new = (to_scale(values, self.knees) - centre) / self.pooled
+        # Squared distances, less each sample's own constant. The last term settles ties by row.
+        left = np.column_stack([np.nan_to_num(new), ~np.isnan(new), np.ones(len(new))])
+        right = np.vstack([-2 * known.T, known.T**2, 1e-9 * np.arange(len(known))])
+        found = np.empty((len(new), min(NEIGHBOURS, len(known))), dtype=int)
+        step = max(16, CELLS_AT_ONCE // len(known))
+        for start in range(0, len(new), step):
+            distances = left[start : start + step] @ right
+            for place in range(found.shape[1]):
+                found[start : start + step, place] = best = distances.argmin(axis=1)
+                distances[np.arange(len(best)), best] = np.inf
+        return found
+
+    def weights(self, values: Array, first: Array, second: Array) -> Array:
+        """(samples, analytes) log likelihood ratios: positive speaks for the first source."""
+        scaled, centres = to_scale(values, self.knees), to_scale(self.typical, self.knees)
+
+        def log_density(sources: Array) -> Array:
+            squares = ((scaled - centres[sources]) / self.scatter[sources]) ** 2
+            tail = (DEGREES_OF_FREEDOM + 1) / 2 * np.log1p(squares / DEGREES_OF_FREEDOM)
+            density: Array = -np.log(self.scatter[sources]) - tail
+            return density
+
+        ratios: Array = log_density(first) - log_density(second)
+        return ratios

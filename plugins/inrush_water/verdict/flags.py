@@ -1,0 +1,42 @@
+"""What the reader of a verdict should know about each sample."""
+
+from collections.abc import Collection, Mapping
+
+import numpy as np
+
+from inrush_water.chemistry.quality import quality_flags
+from inrush_water.language import Message
+from inrush_water.table import WaterTable
+from inrush_water.verdict import soundness
+
+Flags = dict[int, tuple[Message, ...]]
+
+
+def signatures(table: WaterTable) -> Flags:
+    """Waters that are known on sight, whatever the baseline holds."""
+    found = [
+        ("verdict.old_workings", soundness.is_acid_drainage(table)),
+        ("verdict.grout", soundness.is_grout(table)),
+    ]
+    return merge(
+        *(dict.fromkeys(np.flatnonzero(rows).tolist(), (Message(key),)) for key, rows in found)
+    )
+
+
+def analysis_flags(table: WaterTable, analytes: Collection[str]) -> Flags:
+    """Doubts about each analysis, and what was assumed in reading the analytes that are used."""
+    used = {*analytes, *(("Na", "K") if "Na+K" in analytes else ()), None}
+    assumed = {
+        row: tuple(flag for flag in flags if flag.values.get("name") in used)
+        for row, flags in table.flags.items()
+    }
+    return merge(quality_flags(table), assumed)
+
+
+def merge(*parts: Mapping[int, tuple[Message, ...]]) -> Flags:
+    merged: Flags = {}
+    for part in parts:
+        for row, flags in part.items():
+            if flags:
+                merged[row] = merged.get(row, ()) + flags
+    return merged

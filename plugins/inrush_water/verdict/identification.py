@@ -1,0 +1,177 @@
+"""The result of `identify`. It holds arrays, and makes each sample's `Verdict` when asked."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import attrs
+import numpy as np
+
+from inrush_core import Array
+from inrush_water.chemistry.quality import charge_balance, water_types
+from inrush_water.language import Message
+from inrush_water.table import WaterTable
+from inrush_water.verdict import sentences, soundness
+from inrush_water.verdict.answers import Answers
+from inrush_water.verdict.baseline import FittedBaseline
+from inrush_water.verdict.flags import Flags, analysis_flags, merge, signatures
+from inrush_water.verdict.rules import STATUSES
+from inrush_water.verdict.track_record import TrackRecord
+from inrush_water.verdict.verdict import Verdict
+
+
+@attrs.frozen(eq=False, slots=False, repr=False)
+class Identification:
+    """Iterate over it for the verdicts, or index it by position or by sample id."""
+
+    baseline: FittedBaseline
+    samples: WaterTable
+    confidence: float
+    answers: Answers
+    inputs: tuple[Path, ...] = ()
+    """The files that were read, which no output may replace."""
+
+    def __len__(self) -> int:
+        return len(self.samples)
+
+    def __iter__(self) -> Iterator[Verdict]:
+        return (Verdict(self, row) for row in range(len(self)))
+
+    def __getitem__(self, sample: int | str) -> Verdict:
+        if not isinstance(sample, str):
+            return Verdict(self, range(len(self))[sample])
+        if sample not in self.samples.ids:
+            raise KeyError(sample)
+        return Verdict(self, self.samples.ids.index(sample))
+
+    def __repr__(self) -> str:
+        return f"<Identification {sentences.tally(self, 'en')}>"
+
+    def __str__(self) -> str:
+        return self.text()
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return self.baseline.sources
+
+    @property
+    def track_record(self) -> TrackRecord:
+        """How the baseline's own samples fared when held out, at this confidence."""
+        return self.baseline.track_record(self.confidence)
+
+    @cached_property
+    def counts(self) -> dict[str, int]:
+        """How many samples have each status."""
+        counts = np.bincount(self.answers.status, minlength=len(STATUSES))
+        return dict(zip(STATUSES, counts.tolist(), strict=True))
+
+    @cached_property
+    def water_types(self) -> tuple[str | None, ...]:
+        return water_types(self.samples)
+
+    @cached_property
+    def charge_balance(self) -> Array:
+        return charge_balance(self.samples)
+
+    @cached_property
+    def nearest(self) -> Array:
+        """(samples, 3) rows of the baseline's table, the nearest first."""
+        return self.baseline.profiles.nearest(self.samples.matrix(self.baseline.features))
+
+    @cached_property
+    def top_two(self) -> Array:
+        """(samples, 2) the likeliest sources."""
+        return np.argsort(-self.answers.probabilities, axis=1, kind="stable")[:, :2]
+
+    @cached_property
+    def analyte_weights(self) -> Array:
+        """(samples, features) log likelihood ratios of the likeliest source against the next."""
+        values = self.samples.matrix(self.baseline.features)
+        return self.baseline.profiles.weights(values, *self.top_two.T)
+
+    @cached_property
+    def warnings(self) -> Flags:
+        return signatures(self.samples)
+
+    @cached_property
+    def doubts(self) -> dict[int, Message]:
+        """Why an analysis should be made again, by row."""
+        lacking = soundness.lacks_two_ions(self.samples, self.baseline.features)
+        doubts = dict.fromkeys(np.flatnonzero(lacking).tolist(), Message("verdict.doubt_lacking"))
+        for row in np.flatnonzero(soundness.is_unbalanced(self.samples)).tolist():
+            error = abs(float(self.charge_balance[row]))
+            doubts[row] = Message("verdict.doubt_balance", {"error": error})
+        return {row: doubt for row, doubt in doubts.items() if row not in self.answers.refusals}
+
+    @cached_property
+    def flags(self) -> Flags:
+        return merge(
+            self.warnings,
+            {row: (reason,) for row, reason in self.answers.refusals.items()},
+            self.answers.refits,
+            analysis_flags(self.samples, self.baseline.analytes),
+            dict.fromkeys(self.doubts, (Message("verdict.analyse_again"),)),
+        )
+
+    def caution(self, language: str = "en") -> str | None:
+        """The first thing to say, if the baseline does no better than guessing."""
+        return sentences.caution(self.track_record, language)
+
+    def baseline_lines(self, language: str = "en") -> list[str]:
+        """Sentences on the baseline and how far it can be trusted."""
+        return sentences.about_baseline(self.baseline, self.confidence, language)
+
+    def notes(self, language: str = "en") -> list[str]:
+        """What was assumed or left out in reading the tables and fitting the recipe."""
+        own = [note.text(language) for note in self.samples.notes]
+        return list(dict.fromkeys([*self.baseline.notes(language), *own]))
+
+    def text(self, language: str = "en", *, full: bool = False) -> str:
+        """What the command prints. A long list of samples is cut short unless `full` is set."""
+        from inrush_water.verdict.terminal import render
+
+        return render(self, language, full=full)
+
+    def to_json(self, language: str = "en") -> dict[str, Any]:
+        samples = [verdict.to_json(language) for verdict in self]
+        about = self.baseline.to_json(language, self.confidence) | {"notes": self.notes(language)}
+        first = {key: about.pop(key) for key in ("caution", "sources", "validation")}
+        return first | {"samples": samples} | about
+
+    def columns(self, language: str = "en") -> dict[str, Sequence[Any] | Array]:
+        """A table with a row for each sample, as `write` saves it. `pandas.DataFrame` takes it."""
+        answers, ids = self.answers, np.array(self.baseline.table.ids, dtype=object)
+        names, usable = np.array([*self.sources, None]), ~np.isnan(answers.probabilities[:, 0])
+        flags = {row: "; ".join(f.text(language) for f in each) for row, each in self.flags.items()}
+        columns: dict[str, Sequence[Any] | Array] = {
+            "sample": self.samples.ids,
+            "status": np.array(STATUSES, dtype=object)[answers.status],
+            "source": names[answers.source],
+            "verdict": [verdict.sentence(language) for verdict in self],
+            "candidates": ["; ".join(verdict.candidates) for verdict in self],
+            "flags": [flags.get(row) for row in range(len(self))],
+            "water_type": self.water_types,
+            "charge_balance": self.charge_balance.round(1),
+            "nearest": [
+                "; ".join(near) if known else None
+                for near, known in zip(ids[self.nearest].tolist(), usable.tolist(), strict=True)
+            ],
+        }
+        for at, name in enumerate(self.sources):
+            columns[f"probability: {name}"] = answers.probabilities[:, at].round(4)
+        for at, name in enumerate(self.sources):
+            for place, part in enumerate(("fraction", "low", "high")):
+                columns[f"{part}: {name}"] = answers.mixture[:, at, place].round(3)
+        if caution := self.caution(language):
+            columns["caution"] = [caution] * len(self)
+        return columns
+
+    def write(self, path: str | Path, language: str = "en") -> None:
+        """Save the verdicts as .csv, .xlsx or .json."""
+        from inrush_water.writing import write_table
+
+        if Path(path).suffix.lower() == ".json":
+            write_table(path, {}, self.inputs, document=self.to_json(language))
+        else:
+            write_table(path, self.columns(language), self.inputs)

@@ -1,0 +1,100 @@
+"""How like the baseline's waters each sample is, whatever the recipe says of it."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from inrush_core import Array, State, nest, unnest
+from inrush_water.table import WaterTable
+from inrush_water.verdict import soundness
+from inrush_water.verdict.blends import Blends
+
+NOT_CONSERVED = ("pH", "Eh")
+
+
+def conserved(features: Sequence[str]) -> tuple[str, ...]:
+    """The features that mix in proportion."""
+    return tuple(name for name in features if name not in NOT_CONSERVED)
+
+
+@attrs.frozen(eq=False)
+class Likeness:
+    """Squared distances for each sample, from which `Rules` decide."""
+
+    to_nearest: Array
+    """(samples,) to the nearest source or blend."""
+    to_sources: Array
+    """(samples, sources)."""
+    to_single: Array
+    """(samples,) to the nearest single source, in the tracers alone."""
+    blend_odds: Array
+    """(samples,) the log Bayes factor of a blend against a single source, in the tracers."""
+    doubtful: Array
+    """(samples,) True for an analysis that should be made again."""
+
+    def take(self, index: Array) -> "Likeness":
+        return Likeness(*(array[index] for array in attrs.astuple(self, recurse=False)))
+
+
+@attrs.frozen(eq=False)
+class Screen:
+    """Blends in all conserved features, to find unknown water, and in the tracers, to unmix."""
+
+    features: tuple[str, ...]
+    tracers: tuple[str, ...]
+    whole: Blends
+    traced: Blends
+
+    @classmethod
+    def fit(
+        cls,
+        table: WaterTable,
+        labels: Array,
+        groups: Array,
+        features: Sequence[str],
+        tracers: tuple[str, ...],
+        seed: int,
+    ) -> "Screen":
+        names = conserved(features) or tuple(features)
+        whole = traced = Blends.fit(table.matrix(names), labels, groups, seed)
+        if tracers and tracers != names:
+            traced = Blends.fit(table.matrix(tracers), labels, groups, seed)
+        return cls(names, tracers, whole, traced)
+
+    def likeness(self, table: WaterTable) -> Likeness:
+        """A sample with a gap gets NaN."""
+        whole = traced = self.whole.match(table.matrix(self.features))
+        if self.tracers and self.tracers != self.features:
+            traced = self.traced.match(table.matrix(self.tracers))
+        # A slip in one value must not pass for a new water.
+        nearest, rows = whole.to_nearest.copy(), soundness.mendable_rows(table)
+        for values in soundness.mended(table.take(rows), self.features) if len(rows) else ():
+            nearest[rows] = np.minimum(nearest[rows], self.whole.match(values).to_nearest)
+        return Likeness(
+            nearest,
+            whole.to_sources,
+            traced.to_sources.min(axis=1),
+            traced.blend_odds if self.tracers else np.full(len(table), np.nan),
+            soundness.is_unbalanced(table) | soundness.lacks_two_ions(table, self.features),
+        )
+
+    def unmix(self, table: WaterTable) -> Array:
+        """(samples, sources, 3) shares with their intervals; NaN if there is no tracer."""
+        if not self.tracers:
+            return np.full((len(table), self.whole.source_count, 3), np.nan)
+        return self.traced.unmix(table.matrix(self.tracers))
+
+    def to_arrays(self) -> dict[str, Array]:
+        names = {"features": self.features, "tracers": self.tracers}
+        arrays: dict[str, Array] = {key: np.array(each, dtype=str) for key, each in names.items()}
+        for key, blends in [("whole", self.whole), ("traced", self.traced)]:
+            parts = {name: getattr(blends, name) for name in ("knees", "means", "covariances")}
+            arrays |= nest(key, parts)
+        return arrays
+
+    @classmethod
+    def from_arrays(cls, arrays: State, source_count: int) -> "Screen":
+        features, tracers = (tuple(arrays[key].tolist()) for key in ("features", "tracers"))
+        whole, traced = (Blends(source_count, **unnest(key, arrays)) for key in ("whole", "traced"))
+        return cls(features, tracers, whole, traced)

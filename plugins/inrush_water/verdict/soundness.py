@@ -1,0 +1,60 @@
+"""Whether an analysis is good enough to answer from, and signatures that are known on sight."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inrush_core import Array
+from inrush_water.chemistry import balance
+from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_CATIONS, MAJOR_IONS
+from inrush_water.table import WaterTable
+
+WORST_BALANCE = 10.0
+ACID_PH = 5.5
+GROUT_PH = 10.0
+ACID_SULFATE = 200.0
+ACID_BICARBONATE = 10.0
+
+
+def is_unbalanced(table: WaterTable) -> Array:
+    unbalanced: Array = np.abs(balance.balance_error(table.values)) > WORST_BALANCE
+    return unbalanced
+
+
+def lacks_two_ions(table: WaterTable, features: Sequence[str]) -> Array:
+    """All False where the answer does not rest on the major ions, as with isotopes alone."""
+    rests_on_ions = len(set(features) & set(MAJOR_IONS)) >= len(MAJOR_IONS) / 2
+    lacking: Array = rests_on_ions & (np.isnan(table.matrix(MAJOR_IONS)).sum(axis=1) >= 2)
+    return lacking
+
+
+def is_acid_drainage(table: WaterTable) -> Array:
+    """Sulfate leads the anions, and the water is acid or, with no pH, has lost its bicarbonate."""
+    sulfate, ph = table.column("SO4"), table.column("pH")
+    others = sum(np.nan_to_num(balance.meq(table.values, ion)) for ion in ("Cl", "HCO3"))
+    rich = (sulfate > ACID_SULFATE) & (balance.meq(table.values, "SO4") > others)
+    acid = np.where(np.isnan(ph), table.column("HCO3") < ACID_BICARBONATE, ph < ACID_PH)
+    drainage: Array = rich & acid
+    return drainage
+
+
+def is_grout(table: WaterTable) -> Array:
+    return table.column("pH") > GROUT_PH
+
+
+def mendable_rows(table: WaterTable) -> Array:
+    """Rows whose imbalance may be one wrong value. In acid drainage it is unmeasured metals."""
+    return np.flatnonzero(is_unbalanced(table) & ~is_acid_drainage(table))
+
+
+def mended(table: WaterTable, names: Sequence[str]) -> list[Array]:
+    """For each major ion among `names`, the analyses with that ion set to what balances them."""
+    excess = balance.cations(table.values) - balance.anions(table.values)
+    versions = []
+    for at, name in enumerate(names):
+        if name in MAJOR_IONS:
+            values = table.matrix(names)
+            change = (-excess if name in MAJOR_CATIONS else excess) * EQUIVALENT_WEIGHT[name]
+            values[:, at] += np.where(values[:, at] + change >= 0, change, 0)
+            versions.append(values)
+    return versions

@@ -1,0 +1,168 @@
+"""The verdict on one sample: a view of one row of an `Identification`."""
+
+from __future__ import annotations
+
+import itertools
+import math
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import attrs
+
+from inrush_water.language import Message
+from inrush_water.verdict import sentences
+from inrush_water.verdict.rules import STATUSES
+
+if TYPE_CHECKING:
+    from inrush_water.verdict.identification import Identification
+
+TELLING_WEIGHT = 0.4
+"""An analyte speaks for a source when it is about half again as likely there."""
+
+
+class Share(NamedTuple):
+    """A source's part of the water, with its 90% interval."""
+
+    fraction: float
+    low: float
+    high: float
+
+
+class Neighbour(NamedTuple):
+    id: str
+    source: str
+
+
+class Clue(NamedTuple):
+    """An analyte that speaks for one of the two likeliest sources rather than the other."""
+
+    analyte: str
+    value: float
+    speaks_for: str
+    typical_for: float
+    speaks_against: str
+    typical_against: float
+    weight: float
+    """The natural logarithm of how much likelier the value is in the first."""
+
+
+@attrs.frozen(eq=False, repr=False)
+class Verdict:
+    result: Identification
+    row: int
+
+    def __repr__(self) -> str:
+        return f"<Verdict {self.sentence()}>"
+
+    @property
+    def id(self) -> str:
+        return self.result.samples.ids[self.row]
+
+    @property
+    def status(self) -> str:
+        """The first that applies of unusable, unknown, mixed, ambiguous and identified."""
+        return STATUSES[int(self.result.answers.status[self.row])]
+
+    @property
+    def source(self) -> str | None:
+        """The likeliest source, or a mixed sample's largest part. None if unknown or unusable."""
+        number = int(self.result.answers.source[self.row])
+        return self.result.sources[number] if number >= 0 else None
+
+    @property
+    def probabilities(self) -> dict[str, float] | None:
+        """Each source's chance, if the water is from one of them alone. None if unusable."""
+        chances = self.result.answers.probabilities[self.row].tolist()
+        return (
+            None if math.isnan(chances[0]) else dict(zip(self.result.sources, chances, strict=True))
+        )
+
+    @property
+    def candidates(self) -> list[str]:
+        """The sources that cannot be ruled out, the likeliest first."""
+        chances = self.probabilities or {}
+        names = itertools.compress(chances, self.result.answers.candidates[self.row].tolist())
+        return sorted(names, key=chances.__getitem__, reverse=True)
+
+    @property
+    def mixture(self) -> dict[str, Share] | None:
+        """None if unknown or unusable, or if the sample has none of the tracers."""
+        shares = self.result.answers.mixture[self.row].tolist()
+        if math.isnan(shares[0][0]):
+            return None
+        return dict(zip(self.result.sources, map(Share._make, shares), strict=True))
+
+    @property
+    def not_excluded(self) -> dict[str, float]:
+        """For an identified sample, the most that each other source could add, largest first."""
+        shares = self.mixture if self.status == "identified" else None
+        others = [(name, each.high) for name, each in (shares or {}).items() if name != self.source]
+        return dict(sorted(others, key=lambda other: -other[1]))
+
+    @property
+    def water_type(self) -> str | None:
+        return self.result.water_types[self.row]
+
+    @property
+    def nearest(self) -> list[Neighbour]:
+        """The baseline samples that are most like it."""
+        if self.status == "unusable":
+            return []
+        table = self.result.baseline.table
+        rows = self.result.nearest[self.row].tolist()
+        return [Neighbour(table.ids[row], str(table.sources[row])) for row in rows]
+
+    @property
+    def clues(self) -> list[Clue]:
+        """The analytes that tell its two likeliest sources apart, the most telling first."""
+        if self.source is None:
+            return []
+        result, found = self.result, []
+        pair = result.top_two[self.row].tolist()
+        for at, weight in enumerate(result.analyte_weights[self.row].tolist()):
+            if abs(weight) >= TELLING_WEIGHT:
+                name = result.baseline.features[at]
+                first, second = pair if weight > 0 else pair[::-1]
+                typical = result.baseline.profiles.typical[:, at].tolist()
+                sides = (
+                    result.sources[first],
+                    typical[first],
+                    result.sources[second],
+                    typical[second],
+                )
+                value = float(result.samples.values[name][self.row])
+                found.append(Clue(name, value, *sides, round(abs(weight), 2)))
+        return sorted(found, key=lambda clue: -clue.weight)
+
+    @property
+    def warnings(self) -> tuple[Message, ...]:
+        """Known signatures, such as that of old workings. They are among the `flags` too."""
+        return self.result.warnings.get(self.row, ())
+
+    @property
+    def flags(self) -> tuple[Message, ...]:
+        return self.result.flags.get(self.row, ())
+
+    def sentence(self, language: str = "en") -> str:
+        """The verdict in one plain sentence, which starts with the sample's id."""
+        return sentences.headline(self, language)
+
+    def evidence(self, language: str = "en") -> list[str]:
+        """Brief lines on the mixture, the analytes, the nearest samples and the flags."""
+        return sentences.evidence(self, language)
+
+    def to_json(self, language: str = "en") -> dict[str, Any]:
+        mixture = self.mixture
+        return {
+            "id": self.id,
+            "status": self.status,
+            "source": self.source,
+            "sentence": self.sentence(language),
+            "probabilities": self.probabilities,
+            "candidates": self.candidates,
+            "mixture": mixture and {name: share._asdict() for name, share in mixture.items()},
+            "not_excluded": self.not_excluded,
+            "flags": [flag.text(language) for flag in self.flags],
+            "water_type": self.water_type,
+            "nearest": [neighbour._asdict() for neighbour in self.nearest],
+            "clues": [clue._asdict() for clue in self.clues],
+        }
