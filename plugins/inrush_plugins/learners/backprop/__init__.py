@@ -1,0 +1,1 @@
+"""What `bp` and `elman` share: one network, its trainers, and many copies trained in step."""
