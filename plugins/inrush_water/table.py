@@ -1,5 +1,6 @@
 """A table of water analyses, as read from a lab's sheet."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 
 import attrs
@@ -8,6 +9,10 @@ import numpy as np
 from inrush_core import Array, Dataset
 from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.language import Message
+
+DEFAULT_FEATURES = (*MAJOR_IONS, "pH")
+MADE_FROM = {"Na+K": ("Na", "K"), "HCO3": ("alkalinity",)}
+"""The analytes that a feature may be worked out from."""
 
 
 @attrs.frozen
@@ -52,13 +57,32 @@ class WaterTable:
 
     def features(self, use: Sequence[str] = (), only: Sequence[str] = ()) -> tuple[str, ...]:
         """The major ions and pH that the table has, or `only`; and then `use`."""
-        default = [name for name in (*MAJOR_IONS, "pH") if not np.isnan(self.column(name)).all()]
+        default = [name for name in DEFAULT_FEATURES if not np.isnan(self.column(name)).all()]
         return tuple(dict.fromkeys([*(only or default), *use]))
+
+    def remarks(self, features: Sequence[str]) -> tuple[Message, ...]:
+        """The notes, the columns that these features leave unused, and a tally of their flags."""
+        used = {"sample", "source", "site", "date", *features}
+        used.update(part for name in features for part in MADE_FROM.get(name, ()))
+        unused = dict.fromkeys(each.header for each in self.readings if each.meaning not in used)
+        remarks = list(self.notes)
+        if unused:
+            remarks.append(Message("sheets.unused", {"columns": ", ".join(unused)}))
+        tallies: dict[str, Counter[str]] = {}
+        for flags in self.flags.values():
+            for flag in flags:
+                if flag.key.startswith("sheets.") and flag.values["name"] in features:
+                    kind = flag.key.removeprefix("sheets.").replace("blank", "missing")
+                    tallies.setdefault(kind, Counter())[flag.values["analyte"]] += 1
+        for kind, tally in tallies.items():
+            counts = ", ".join(f"{name} ×{count}" for name, count in tally.items())
+            remarks.append(Message(f"sheets.tally_{kind}", {"counts": counts}))
+        return tuple(remarks)
 
     def dataset(self, features: Sequence[str] | None = None) -> Dataset:
         """The table as the framework takes it."""
         names = self.features() if features is None else tuple(features)
-        notes = tuple(note.text() for note in self.notes)
+        notes = tuple(note.text() for note in self.remarks(names))
         return Dataset(
             self.ids,
             self.sources,

@@ -77,9 +77,11 @@ def ion_sum(values: Values) -> Array:
 
 def hardness(values: Values) -> Array:
     """Ca and Mg together, in mg/L as CaCO3."""
-    return (meq(values, "Ca") + meq(values, "Mg")) * CACO3
+    total: Array = meq(values, "Ca") + meq(values, "Mg")
+    return total * CACO3
 
 
-def sodium_by_difference(values: Values) -> Array:
+def sodium_to_balance(values: Values) -> Array:
     """The meq/L of Na+K that would balance each analysis."""
-    return anions(values) - _side(values, ("Ca", "Mg"), MINOR_CATIONS)
+    gap: Array = anions(values) - _side(values, ("Ca", "Mg"), MINOR_CATIONS)
+    return gap

@@ -55,6 +55,29 @@ def _leading(meq: Array, names: tuple[str, ...]) -> list[str]:
     return texts
 
 
+def sodium_by_difference(table: WaterTable) -> tuple[float, Array] | None:
+    """If Na+K was computed from the other ions: the mg/meq that was used, and in which rows.
+
+    Measured values scatter smoothly about the balance. Computed ones stand in a spike, at 23 or
+    25 mg/meq by custom.
+    """
+    sodium = table.column("Na+K")
+    majors = {ion: table.column(ion) for ion in (*MAJOR_IONS, "CO3")}
+    spikes = []
+    for gap in map(balance.sodium_to_balance, (table.values, majors)):
+        testable = (gap > 0) & (sodium > 0)
+        if not testable.any():
+            continue
+        for factor in (23.0, 25.0, float(np.median(sodium[testable] / gap[testable]))):
+            # In steps of what rounding and other atomic weights could account for.
+            steps = np.abs(sodium - factor * gap) / (0.004 * sodium + 0.15)
+            spike, beside = testable & (steps <= 1), testable & (steps > 1) & (steps <= 3)
+            enough = max(4, testable.sum() / 4, 2 * beside.sum())
+            if 22 < factor < 26 and spike.sum() >= enough:
+                spikes.append((factor, spike))
+    return max(spikes, key=lambda each: each[1].sum(), default=None)
+
+
 def quality_flags(table: WaterTable) -> dict[int, tuple[Message, ...]]:
     """What is doubtful in each analysis, by row number. A sound one has no entry.
 

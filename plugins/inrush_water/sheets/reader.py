@@ -1,47 +1,192 @@
-"""From a file to a table of analyses. So far: UTF-8 CSV files with canonical headers."""
+"""From a file to a table of analyses."""
 
-import csv
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+import attrs
 import numpy as np
 
-from inrush_core import DataError, ReadOptions, suggest
-from inrush_water.table import WaterTable
-
-
-def _number(text: str) -> float:
-    if text.startswith("<"):
-        return float(text[1:]) / 2
-    return 0.0 if text in ("ND", "BDL") else float(text or "nan")
+from inrush_core import Array, DataError, ReadOptions, suggest
+from inrush_water.chemistry.balance import balance_error
+from inrush_water.chemistry.ions import MAJOR_IONS
+from inrush_water.sheets.dates import read_dates
+from inrush_water.sheets.derived import derive
+from inrush_water.sheets.frame import Column, Frame
+from inrush_water.sheets.header import build_frame
+from inrush_water.sheets.headings import Glossary, feature_name, spelling
+from inrush_water.sheets.ledger import Ledger, listing, quote, refusal, refuse_all
+from inrush_water.sheets.long_form import widen
+from inrush_water.sheets.measurements import Measured, combine, measure
+from inrush_water.sheets.opening import open_table
+from inrush_water.sheets.other_rows import drop_other_rows
+from inrush_water.sheets.roles import choose_ids, choose_roles, read_ids, read_labels
+from inrush_water.sheets.row_units import apply_row_units
+from inrush_water.sheets.unstated import FAILS, settle_bases, settle_units, unit_text
+from inrush_water.sheets.vocabulary import ANALYTES
+from inrush_water.table import DEFAULT_FEATURES, Reading, WaterTable
 
 
 def read_table(
     path: str | Path, options: ReadOptions | None = None, *, tolerant: bool = False
 ) -> WaterTable:
-    try:
-        with Path(path).open(encoding="utf-8-sig", newline="") as file:
-            columns = {name: cells for name, *cells in zip(*csv.reader(file), strict=True)}
-        texts = {name: columns.pop(name, None) for name in ("sample", "source", "site", "date")}
-        values = {name: np.array([_number(c) for c in cells]) for name, cells in columns.items()}
-    except (OSError, ValueError) as error:
-        raise DataError(f"{path}: {error}") from error
-    if "Na" in values:
-        values["Na+K"] = values["Na"] + np.nan_to_num(values.get("K", 0))
-    count = len(next(iter(values.values())))
+    """Read a lab's sheet, or raise a `DataError` that says where and why it cannot be read.
+
+    If `tolerant`, a bad sample does not stop the rest. It keeps its name and source, has no
+    values, and `broken` says what is wrong with it.
+    """
+    table = read_cells(path, options or ReadOptions(), lone_sheet_serves=tolerant)
+    if not table.broken:
+        return table
+    # An old record in other units has no cell to mend, so it is only left out of a baseline.
+    left_out = {
+        row: why
+        for row, why in table.broken.items()
+        if why.key == "sheets.row_unit" and (table.sources[row] or not tolerant)
+    }
+    broken = {row: why for row, why in table.broken.items() if row not in left_out}
+    if broken and not tolerant:
+        raise refuse_all(list(broken.values()))
+    for column in table.values.values():
+        column[list(table.broken)] = np.nan
+    flags = {row: each for row, each in table.flags.items() if row not in table.broken}
+    notes = (*table.notes, *left_out.values())
+    return attrs.evolve(table, flags=flags, broken=broken, notes=notes)
+
+
+def read_cells(
+    path: str | Path, options: ReadOptions, *, lone_sheet_serves: bool = False
+) -> WaterTable:
+    """The table with every value that could be read, those of broken samples too."""
+    glossary = Glossary(options)
+    layout, notes = open_table(
+        Path(path), options.sheet, glossary, lone_sheet_serves=lone_sheet_serves
+    )
+    features = frozenset([*glossary.named, *(() if options.only else DEFAULT_FEATURES)])
+    ledger = Ledger(layout.grid.origin, features, notes=notes)
+
+    frame = build_frame(layout, glossary, ledger)
+    if layout.long:
+        frame = widen(frame, glossary, ledger)
+    if not any(column.heading.holds_numbers for column in frame.columns):
+        raise ledger.refusal("no_features")
+    if not layout.long:
+        frame = drop_other_rows(frame, choose_ids(frame), glossary, ledger)
+        frame = apply_row_units(frame, choose_ids(frame), ledger)
+    if not frame.lines:
+        raise ledger.refusal("no_samples")
+    for header in glossary.unmatched.values():
+        ledger.note("no_such_column", file=ledger.origin, header=header)
+    for sample, place in frame.clashes.items():
+        ledger.spoil(sample, "two_values", **place)
+
+    roles = choose_roles(frame, ledger)
+    if ids := choose_ids(frame):
+        roles["sample"] = ids
+    found = measure(frame, list(roles.values()), ledger)
+    settle_units(frame, found, glossary.unit, ledger)
+    settle_bases(found, ledger)
+    values, used = _combine(found, ledger)
+    if not values:
+        raise ledger.refusal("no_features")
+    values = derive(
+        values,
+        ledger,
+        bare_tds="TDS" in values and not found["TDS"][0].unit and found["TDS"][0].is_bare,
+    )
+    _spoil_shifted_rows(frame, values, ledger)
+    if not options.only and 0 < len(absent := [i for i in MAJOR_IONS if i not in values]) < len(
+        MAJOR_IONS
+    ):
+        ledger.note("absent", ions=listing(absent))
+
+    count = len(frame.lines)
+    names = roles.get("sample") or roles.get("site")
+    order = [name for name in ANALYTES if name in values] + [n for n in values if n not in ANALYTES]
     return WaterTable(
-        ids=tuple(texts["sample"] or map(str, range(1, count + 1))),
-        sources=tuple(label or None for label in texts["source"] or [""] * count),
-        values=values,
-        sites=tuple(site or None for site in texts["site"]) if texts["site"] else None,
-        origin=Path(path).name,
+        ids=read_ids(names.cells, ledger) if names else tuple(map(str, range(1, count + 1))),
+        sources=read_labels(roles["source"], ledger) if "source" in roles else (None,) * count,
+        values={name: values[name] for name in order},
+        sites=read_labels(roles["site"], ledger) if "site" in roles else None,
+        dates=read_dates(roles["date"], ledger) if "date" in roles else None,
+        origin=ledger.origin,
+        flags={row: ledger.flags[row] for row in sorted(ledger.flags) if ledger.flags[row]},
+        broken=dict(sorted(ledger.broken.items())),
+        notes=tuple(ledger.notes),
+        readings=_readings(frame, roles, used),
+    )
+
+
+def _combine(
+    found: Mapping[str, list[Measured]], ledger: Ledger
+) -> tuple[dict[str, Array], list[Measured]]:
+    values, used = {}, []
+    for name, columns in found.items():
+        column, read = combine(name, columns, ledger)
+        if read:
+            values[name] = column
+            used += read
+    return values, used
+
+
+def _spoil_shifted_rows(frame: Frame, values: Mapping[str, Array], ledger: Ledger) -> None:
+    """In a text file, a separator too many or too few moves values into the wrong columns."""
+    grid = frame.grid
+    if grid.sheet is not None or len(set(map(len, grid.rows))) == 1:
+        return
+    if grid.turned or not frame.header_lines:
+        return
+    width = max(len(grid.rows[line]) for line in frame.header_lines)
+    lengths = [len(grid.rows[line]) for line in frame.lines]
+    usual = Counter(lengths).most_common(1)[0][0]
+    needed = max(
+        (c.at for c in frame.columns if c.meaning and ledger.matters(c.meaning)), default=0
+    )
+    named = max(column.at for column in frame.columns if column.header or column.meaning)
+    balanced = np.abs(balance_error(values)) < FAILS
+    for sample, (line, length) in enumerate(zip(frame.lines, lengths, strict=True)):
+        if length == width:
+            continue
+        spills = length > width and any(map(str.strip, grid.rows[line][named + 1 :]))
+        # Empty cells at the end are often left off or added, which the balance can vouch for.
+        if spills or ((length <= needed or length > max(width, usual)) and not balanced[sample]):
+            ledger.broken.pop(sample, None)
+            text = quote(" | ".join(grid.rows[line]))
+            ledger.spoil(sample, "ragged", row=line + 1, count=length, width=width, value=text)
+
+
+def _readings(
+    frame: Frame, roles: Mapping[str, Column], used: Sequence[Measured]
+) -> tuple[Reading, ...]:
+    read = {(column.at, column.header): (role, "") for role, column in roles.items()}
+    read |= {(e.column.at, e.column.header): (e.name, unit_text(e)) for e in used}
+    return tuple(
+        Reading(
+            quote(column.header) or f"@{column.position}",
+            *read.get((column.at, column.header), (None, "")),
+        )
+        for column in frame.columns
+        if (column.at, column.header) in read or not column.is_empty
     )
 
 
 def choose_features(
     table: WaterTable, use: Sequence[str] = (), only: Sequence[str] = ()
 ) -> tuple[str, ...]:
-    for name in (*use, *only):
+    """The major ions and pH, or `only`; and then `use`. Names may be spelled as headers are."""
+    spelled = {spelling(each.header): each.meaning for each in table.readings if each.meaning}
+    spelled |= {spelling(name): name for name in table.values}
+
+    def resolve(text: str) -> str:
+        name = spelled.get(spelling(text), feature_name(text))
         if name not in table.values:
-            raise DataError(f"{table.origin}: no column '{name}'; {suggest(name, table.values)}")
-    return table.features(use, only)
+            hint = suggest(text, table.values)
+            raise DataError(f"{table.origin}: no column of numbers is named '{text}'; {hint}")
+        if np.isnan(table.values[name]).all():
+            raise DataError(f"{table.origin}: column '{text}' has no values")
+        return name
+
+    features = table.features([*map(resolve, use)], [*map(resolve, only)])
+    if not features:
+        raise refusal("no_features", file=table.origin)
+    return features

@@ -1,0 +1,52 @@
+"""A sheet as rows of text, before anything is known of what they mean."""
+
+from collections.abc import Sequence
+from itertools import zip_longest
+
+import attrs
+
+from inrush_water.sheets import limits
+from inrush_water.sheets.ledger import refusal
+
+Merge = tuple[tuple[int, int], tuple[int, int]]
+"""The first and last (row, column) of merged cells."""
+
+
+@attrs.frozen(eq=False)
+class Grid:
+    origin: str
+    """The file's name, and the sheet's in brackets."""
+    rows: list[list[str]]
+    merges: Sequence[Merge] = ()
+    sheet: str | None = None
+    """None for a text file."""
+    turned: bool = False
+    """These rows are the sheet's columns."""
+
+    def turn(self) -> "Grid":
+        rows = [list(column) for column in zip_longest(*self.rows, fillvalue="")]
+        merges = [((left, top), (right, bottom)) for (top, left), (bottom, right) in self.merges]
+        return attrs.evolve(self, rows=rows, merges=merges, turned=not self.turned)
+
+    def place(self, row: int, column: int) -> tuple[int, str]:
+        """A cell's row number and column letter, as a spreadsheet shows them."""
+        return (column + 1, letter(row)) if self.turned else (row + 1, letter(column))
+
+    def line(self, row: int) -> str:
+        """A row's number, or its letter if it is one of the sheet's columns."""
+        return letter(row) if self.turned else str(row + 1)
+
+
+def letter(column: int) -> str:
+    before, last = divmod(column, 26)
+    return (letter(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def check_size(origin: str, rows: int, columns: int) -> None:
+    for name, count, limit in [
+        ("too_many_rows", rows, limits.ROWS),
+        ("too_many_columns", columns, limits.COLUMNS),
+        ("too_many_cells", rows * columns, limits.CELLS),
+    ]:
+        if count > limit:
+            raise refusal(name, file=origin, count=count, limit=limit)

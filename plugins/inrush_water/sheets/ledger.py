@@ -1,0 +1,85 @@
+"""What was assumed, left out or refused while a table was read."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import attrs
+import numpy as np
+
+from inrush_core import Array, DataError
+from inrush_water.language import Message, choose_language
+from inrush_water.table import MADE_FROM
+
+MOST_LISTED = 8
+LONGEST_QUOTE = 60
+
+
+class SheetError(DataError):
+    """A refusal that can be given in either language. Its arguments are messages."""
+
+    def text(self, language: str) -> str:
+        return "\n".join(message.text(language) for message in self.args)
+
+    def __str__(self) -> str:
+        return self.text(choose_language())
+
+
+def message(name: str, /, **values: Any) -> Message:
+    return Message(f"sheets.{name}", values)
+
+
+def refusal(name: str, /, **values: Any) -> SheetError:
+    return SheetError(message(name, **values))
+
+
+def refuse_all(problems: Sequence[Message]) -> SheetError:
+    """One refusal for several bad samples, so that they can be mended together."""
+    more = len(problems) - MOST_LISTED
+    return SheetError(*problems[:MOST_LISTED], *[message("more", count=more)] * (more > 0))
+
+
+def quote(cell: str) -> str:
+    """A user's text on one line, short enough for a message."""
+    text = "".join(char if char.isprintable() else " " for char in cell.strip()[:LONGEST_QUOTE])
+    return text + "…" * (len(cell.strip()) > LONGEST_QUOTE)
+
+
+def listing(items: Iterable[object], most: int = MOST_LISTED) -> str:
+    texts = list(items)
+    shown = ", ".join(quote(str(text)) for text in texts[:most])
+    return shown + (f", … (+{len(texts) - most})" if len(texts) > most else "")
+
+
+@attrs.define
+class Ledger:
+    origin: str
+    features: frozenset[str]
+    """A cell that cannot be read spoils its sample only if it bears on one of these."""
+    flags: dict[int, tuple[Message, ...]] = attrs.field(factory=dict)
+    broken: dict[int, Message] = attrs.field(factory=dict)
+    notes: list[Message] = attrs.field(factory=list)
+
+    def bears_on(self, analyte: str) -> str:
+        """The feature that an analyte goes into, or else the analyte."""
+        made = (name for name, parts in MADE_FROM.items() if analyte in parts)
+        return analyte if analyte in self.features else next(made, analyte)
+
+    def matters(self, analyte: str) -> bool:
+        return self.bears_on(analyte) in self.features
+
+    def note(self, name: str, /, **values: Any) -> None:
+        self.notes.append(message(name, **values))
+
+    def flag(self, rows: Array | list[int], name: str, analyte: str, /, **values: Any) -> None:
+        """Flag the rows of a mask or a list."""
+        flag = (message(name, name=self.bears_on(analyte), analyte=analyte, **values),)
+        for row in rows if isinstance(rows, list) else np.flatnonzero(rows).tolist():
+            self.flags[row] = self.flags.get(row, ()) + flag
+
+    def spoil(self, sample: int, name: str, /, **values: Any) -> None:
+        """Record why a sample cannot be used. What is unreadable goes before what is impossible."""
+        if sample not in self.broken or self.broken[sample].key == "sheets.impossible":
+            self.broken[sample] = message(name, file=self.origin, **values)
+
+    def refusal(self, name: str, /, **values: Any) -> SheetError:
+        return refusal(name, file=self.origin, **values)

@@ -1,0 +1,154 @@
+"""Rows under the header that are not samples: footnotes, means, limits, the header again."""
+
+import re
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from inrush_water.sheets.frame import Column, Frame
+from inrush_water.sheets.headings import Glossary
+from inrush_water.sheets.ledger import Ledger, listing
+from inrush_water.sheets.units import units_stated
+from inrush_water.sheets.vocabulary import fold, is_a, key, pattern
+
+_BRACKETED = re.compile(r" ?\(.*\)|[.: ]+$")
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_PROSE = re.compile(r"[:=。]|^[*#†]\D|\S+ \S+ \S+ \S+|.{30}")
+
+
+def is_labelled(kind: str, cell: str) -> bool:
+    """Whether a cell is the label of a "summary", "reference" or "statistic" row."""
+    return len(cell) < 80 and bool(pattern("rows", kind).fullmatch(_BRACKETED.sub("", fold(cell))))
+
+
+def _is_summary(words: str) -> bool:
+    return is_labelled("summary", words) or is_labelled("reference", words)
+
+
+def _summary_cells(cells: Sequence[str]) -> set[str]:
+    """The cells that label a summary. Those that differ only in their digits are tested once."""
+    shapes = _shape("\0".join(cells)).split(b"\0")
+    found = {shape for shape in set(shapes) if _is_summary(shape.decode())}
+    return {cell for cell in cells if _shape(cell) in found} if found else set()
+
+
+def _shape(text: str) -> bytes:
+    return text.encode(errors="replace").translate(_ZEROS)
+
+
+def drop_other_rows(frame: Frame, ids: Column | None, glossary: Glossary, ledger: Ledger) -> Frame:
+    numeric = [column for column in frame.columns if column.heading.holds_numbers]
+    summaries = _summaries(frame, ids, numeric[0].at)
+    if frame.lines and _numbers_the_columns(frame.grid.rows[frame.lines[0]]):
+        summaries[0] = "1, 2, 3…"
+    leading = [column for column in numeric if ledger.matters(column.meaning or "")] or numeric
+    counts = np.sum([~np.isnan(column.plain) for column in leading], axis=0)
+    sparse = [
+        row for row in np.flatnonzero(counts * 2 < len(leading)).tolist() if row not in summaries
+    ]
+
+    full = set(range(len(frame.lines))).difference(sparse, summaries) if sparse else set()
+    full.update(row for row in sparse if _count_numbers(leading, row) * 2 >= len(leading))
+    last = max(full, default=-1)
+    dropped, told, remarks = set(summaries), dict(summaries), list(frame.remarks)
+    for row in sparse:
+        if row in full:
+            continue
+        cells = frame.grid.rows[frame.lines[row]]
+        text = " ".join(" ".join(cells).split())
+        if _repeats_header(frame, numeric, row, glossary, ledger) or _is_note(
+            frame, numeric, ids, row, last
+        ):
+            dropped.add(row)
+            if key(text):
+                told[row] = text[:30]
+                if row < last and units_stated(text) - units_stated(" ".join(_stated(frame))) - {
+                    "mg/L"
+                }:
+                    raise ledger.refusal("second_table", line=frame.grid.line(frame.lines[row]))
+                if row > last:
+                    remarks.append(text)
+    if told:
+        rows = (f"{frame.grid.line(frame.lines[row])} ({told[row]})" for row in sorted(told))
+        ledger.note("other_rows", lines=listing(rows, 20))
+    return attrs.evolve(frame.without(dropped), remarks=remarks)
+
+
+def _stated(frame: Frame) -> list[str]:
+    return [*frame.remarks, *(column.header for column in frame.columns)]
+
+
+def _count_numbers(columns: Sequence[Column], row: int) -> int:
+    return sum(column.cells[row].strip(" <＜")[:1].isdigit() for column in columns)
+
+
+def _summaries(frame: Frame, ids: Column | None, first_value: int) -> dict[int, str]:
+    """Rows of statistics or limits, with their labels. A row with a sample's name is a sample."""
+    found: dict[int, str] = {}
+    for column in frame.columns:
+        if column is not ids and (column.at > first_value or column.meaning == "date"):
+            continue
+        if not (labels := _summary_cells(column.cells)):
+            continue
+        rows = [
+            row
+            for row, cell in enumerate(column.cells)
+            if cell in labels
+            and (
+                column is ids or not ids or ids.heading.rank > 2 or is_a("missing", ids.cells[row])
+            )
+        ]
+        for step in (1, -1):
+            for row in rows:
+                found[row] = column.cells[row].strip()
+                while 0 <= (row := row + step) < len(column.cells):
+                    if not is_labelled("statistic", column.cells[row]):
+                        break
+                    found[row] = column.cells[row].strip()
+    return found
+
+
+def _numbers_the_columns(row: Sequence[str]) -> bool:
+    cells = [fold(cell).strip("()") for cell in row if cell.strip()]
+    return len(cells) > 3 and cells == [str(number + 1) for number in range(len(cells))]
+
+
+def _repeats_header(
+    frame: Frame, numeric: Sequence[Column], row: int, glossary: Glossary, ledger: Ledger
+) -> bool:
+    """Whether a row is the header again. A different header is refused."""
+    if _count_numbers(numeric, row):
+        return False
+    cells = [column.cells[row] for column in numeric]
+    for line in frame.header_lines:
+        header = frame.grid.rows[line]
+        above = ["".join(header[column.at : column.at + 1]) for column in numeric]
+        if any(above) and list(map(glossary.read, above)) == list(map(glossary.read, cells)):
+            return True
+    headings = [glossary.read(cell) for cell in cells if not is_a("missing", cell)]
+    if sum(h.is_only_a_unit or (h.holds_numbers and not h.leftover) for h in headings) >= 2:
+        raise ledger.refusal("second_table", line=frame.grid.line(frame.lines[row]))
+    return False
+
+
+def _is_note(
+    frame: Frame, numeric: Sequence[Column], ids: Column | None, row: int, last: int
+) -> bool:
+    """Whether a row with few numbers is a note, and not a sample with few values."""
+    line = frame.lines[row]
+    texts = [fold(cell) for cell in frame.grid.rows[line] if key(cell)]
+    if not texts or pattern("rows", "note").match(texts[0]):
+        return not _count_numbers(numeric, row) or not re.search(r"\d", texts[0]) or ":" in texts[0]
+    if _count_numbers(numeric, row):
+        return False
+    marked = [c.cells[row] for c in numeric if c.cells[row].strip()]
+    if (
+        any(is_a("missing", cell) or is_a("not_detected", cell) for cell in marked)
+        and len(marked) > 1
+    ):
+        return False
+    if ids is None or not ids.cells[row].strip() or _PROSE.search(texts[0]):
+        return True
+    set_apart = row > 0 and line - frame.lines[row - 1] > 1 and row > last
+    return len(texts) == 1 and (set_apart or not re.search(r"\d", texts[0]))

@@ -1,0 +1,260 @@
+"""Units and bases that a sheet leaves out: settled by the chemistry where it is clear."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from inrush_core import Array
+from inrush_water.chemistry import balance
+from inrush_water.chemistry.ions import MAJOR_ANIONS, MAJOR_CATIONS, MAJOR_IONS
+from inrush_water.sheets.derived import bicarbonate, with_sodium_and_potassium
+from inrush_water.sheets.frame import Frame
+from inrush_water.sheets.headings import read_heading
+from inrush_water.sheets.ledger import Ledger, listing, quote
+from inrush_water.sheets.measurements import Measured
+from inrush_water.sheets.units import conversion, standard_of, units_stated
+from inrush_water.sheets.vocabulary import ANALYTES, fold
+
+Found = Mapping[str, list[Measured]]
+IONS = (*MAJOR_IONS, "Na", "K")
+FAILS = 10.0
+"""A charge balance error, in percent, that no sound analysis has."""
+
+_SAYS_UNIT = re.compile(r"\b(?:units?|all|values|concentrations?|results)\b|单位|浓度|含量")
+
+
+def _values(found: Found) -> dict[str, Array]:
+    """A first look at the table, with nothing put on record."""
+    values: dict[str, Array] = {}
+    for name, columns in found.items():
+        for each in reversed(columns):
+            new = each.values().clip(-1e9, 1e9)
+            values[name] = np.where(np.isnan(new), values.get(name, new), new)
+    return with_sodium_and_potassium(values)
+
+
+def _typical(errors: Array) -> float:
+    """The median size of the errors that are known; infinite if none is."""
+    known = np.sort(np.abs(errors[~np.isnan(errors)]))
+    return (
+        float(known[(len(known) - 1) // 2] + known[len(known) // 2]) / 2 if len(known) else np.inf
+    )
+
+
+def _bare_ions(found: Found) -> list[Measured]:
+    return [
+        found[ion][0]
+        for ion in IONS
+        if ion in found and found[ion][0].is_bare and not found[ion][0].basis
+    ]
+
+
+def _assume(found: Found, unit: str | None) -> None:
+    """Give a unit to the bare columns that can have it. A lone bare twin of meq/L is not meq/L."""
+    for name, columns in found.items():
+        fits = name in ANALYTES and ANALYTES[name].unit == "mg/L" and conversion(name, unit)
+        for each in columns:
+            if fits and each.is_bare and not each.basis and all(o.is_bare for o in columns):
+                each.unit = unit
+
+
+def settle_units(frame: Frame, found: Found, asked: str | None, ledger: Ledger) -> None:
+    """Give bare columns their unit, and refuse numbers that are evidently in another."""
+    bare = _bare_ions(found)
+    unit = _remarked_unit(frame.remarks, asked, ledger) if bare else None
+    if unit and unit != "mg/L":
+        ledger.note("remarked_unit", unit=unit)
+    if unit or asked:
+        _assume(found, unit or asked)
+    elif bare:
+        stated = {each.unit for ion in IONS for each in found.get(ion, [])[:1] if not each.is_bare}
+        if others := sorted(filter(None, stated - {"mg/L"})):
+            _settle_mixed(found, others[0], bare, ledger)
+        else:
+            _refuse_other_units(found, bare[0], ledger)
+    _refuse_mislabelled_moles(found, ledger)
+
+
+def _remarked_unit(remarks: Sequence[str], asked: str | None, ledger: Ledger) -> str | None:
+    """The unit that the titles and footnotes give to all the ions."""
+    units: dict[str, str] = {}
+    particular = False
+    for remark in remarks:
+        for unit in units_stated(remark):
+            if (
+                unit == "mg/L"
+                or standard_of(unit) != "mg/L"
+                or _SAYS_UNIT.search(fold(remark))
+                or read_heading(remark).is_only_a_unit
+            ):
+                units[unit] = remark
+                words = re.findall(r"[a-z][a-z0-9]+|硬度|碱度|矿化度", fold(remark))
+                named = {
+                    read_heading(word).meaning for word in words if word not in ("mg", "as", "na")
+                }
+                particular |= unit != "mg/L" and bool(
+                    named & (ANALYTES.keys() - {"pH", "EC", *IONS})
+                )
+    if len(units) > 1 or particular:
+        if asked:
+            return None
+        raise ledger.refusal(
+            "remarked_units", units=listing(sorted(units)), remark=quote(list(units.values())[-1])
+        )
+    return next(iter(units), None)
+
+
+def _settle_mixed(found: Found, stated: str, bare: list[Measured], ledger: Ledger) -> None:
+    """Some ions state a unit that is not mg/L, and the others may share it or not."""
+    errors = {}
+    for unit in (stated, "mg/L"):
+        _assume(found, unit)
+        errors[unit] = _typical(balance.balance_error(_values(found)))
+    best, other = sorted(errors, key=errors.__getitem__)
+    headers = listing(each.column.header for each in bare)
+    if not errors[best] < FAILS < errors[other]:
+        raise ledger.refusal("mixed_units", columns=headers, unit=stated)
+    _assume(found, best)
+    ledger.note("balanced_unit", columns=headers, unit=best)
+
+
+def _as_if(values: Mapping[str, Array], unit: str) -> dict[str, Array]:
+    """The ions in mg/L, had their numbers been in `unit`."""
+    ions = [ion for ion in (*IONS, "CO3") if ion in values]
+    return {ion: values[ion] * (conversion(ion, unit) or (0, 1))[1] for ion in ions}
+
+
+def _refuse_other_units(found: Found, first: Measured, ledger: Ledger) -> None:
+    """Refuse a table, or a row, whose bare numbers are not mg/L."""
+    values = _values(found)
+    if "HCO3" not in values and "alkalinity" in values:
+        values["HCO3"] = values["alkalinity"]
+    plus = np.sum([balance.column(values, ion) for ion in MAJOR_CATIONS], axis=0)
+    minus = np.sum([balance.column(values, ion) for ion in MAJOR_ANIONS], axis=0)
+    minus += np.nan_to_num(balance.column(values, "CO3"))
+    total, error = plus + minus, np.abs(balance.balance_error(values))
+    solids = np.fmax(balance.column(values, "TDS"), balance.column(values, "EC") / 2)
+    short = (total > 0) & (total * 8 < solids)
+
+    def near(amount: Array, whole: float) -> Array:
+        close: Array = np.abs(amount - whole) <= whole / 100
+        return close
+
+    shares = (near(plus, 100) & near(minus, 100)) | (near(plus, 50) & near(minus, 50))
+    evidence = {"%": shares & (error > balance.BALANCE_LIMIT)}
+    for unit in ("meq/L", "mmol/L"):
+        balanced = np.abs(balance.balance_error(_as_if(values, unit))) < balance.BALANCE_LIMIT
+        evidence[unit] = (
+            balanced & (error > FAILS) & (short | ((total < 100) & ~(total * 2 > solids)))
+        )
+    # Weaker signs count when most of the table shows them.
+    complete = np.count_nonzero(total > 0)
+    as_meq = np.abs(balance.balance_error(_as_if(values, "meq/L")))
+    common = {
+        "%": shares | near(total, 100) | (near(plus, 1) & near(minus, 1)),
+        "meq/L": evidence["meq/L"]
+        | ((as_meq < balance.BALANCE_LIMIT) & (error > FAILS) & (complete > 2)),
+        "mmol/L": evidence["mmol/L"],
+        "g/L": (total > 0) & ((total * 300 < solids) | ((total < 3) & (error < FAILS))),
+        "?": short,
+    }
+    for unit, rows in common.items():
+        if np.count_nonzero(rows) * 2 > complete:
+            why = {"%": "percentages", "?": "short_of_tds"}.get(unit, "evident_unit")
+            raise ledger.refusal(why, unit=unit, **first.column.place(int(np.argmax(rows))))
+    for unit, rows in evidence.items():
+        for row in np.flatnonzero(rows).tolist():
+            ledger.spoil(row, "row_unit", unit=unit, **first.column.place(row))
+            for ion in found.keys() & {*IONS, "CO3"}:
+                found[ion][0].numbers[row] = np.nan
+
+
+def _refuse_mislabelled_moles(found: Found, ledger: Ledger) -> None:
+    """Many labs write mmol/L for mmol of charge, which halves or doubles Ca, Mg and SO4."""
+    doubled = [found[ion][0] for ion in ("Ca", "Mg", "SO4") if ion in found]
+    if not doubled or any(
+        each.unit != "mmol/L" or each.column.heading.told or each.is_bare for each in doubled
+    ):
+        return
+    values = _values(found)
+    halved = values | {each.name: values[each.name] / 2 for each in doubled}
+    as_moles, as_charge = (_typical(balance.balance_error(each)) for each in (values, halved))
+    if as_moles > balance.BALANCE_LIMIT > 2 * as_charge:
+        raise ledger.refusal("moles", header=quote(doubled[0].column.header), name=doubled[0].name)
+
+
+def settle_bases(found: dict[str, list[Measured]], ledger: Ledger) -> None:
+    """Say what hardness and alkalinity are expressed as, or take them out of `found`."""
+    for name in ("hardness", "alkalinity"):
+        for each in list(found.get(name, [])):
+            stated = each.basis or any(value.basis for value, _ in each.odd.values())
+            if (
+                stated
+                or standard_of(each.unit) not in (None, "mg/L")
+                or np.isnan(each.numbers).all()
+            ):
+                continue
+            if not _settle_basis(each, found, ledger):
+                found[name].remove(each)
+        if name in found and not found[name]:
+            del found[name]
+
+
+def _settle_basis(each: Measured, found: Found, ledger: Ledger) -> bool:
+    values, written = _values(found), each.unit
+    options: list[tuple[str | None, str | None]] = [(written or "mg/L", "CaCO3")]
+    if each.name == "alkalinity":
+        options.append((written or "mg/L", "HCO3"))
+    # Old tables head German degrees with mg/L too.
+    options += [("°dH", None)] + [("meq/L", None)] * each.is_bare
+    errors = []
+    for each.unit, each.basis in options:
+        errors.append(_misfit(each.name, each.values().clip(-1e9, 1e9), values))
+    best, second = np.argsort([_typical(error) for error in errors], kind="stable")[:2]
+    header = quote(each.column.header)
+    if _is_clear(errors[best], errors[second]):
+        each.unit, each.basis = options[best]
+        ledger.note(f"{each.name}_basis", header=header, unit=unit_text(each))
+        return True
+    each.unit, each.basis = options[0]
+    if each.name == "hardness" and not ledger.matters("hardness"):
+        ledger.note("hardness_assumed", header=header)
+        return True
+    needed = ~np.isnan(each.numbers)
+    if each.name not in ledger.features:
+        needed &= np.isnan(balance.column(values, "HCO3")) & ledger.matters(each.name)
+    if needed.any() and (needed.all() or "HCO3" not in values):
+        raise ledger.refusal("basis", name=each.name, **each.column.place(int(np.argmax(needed))))
+    for row in np.flatnonzero(needed).tolist():
+        ledger.spoil(row, "basis", name=each.name, **each.column.place(row))
+    return False
+
+
+def _misfit(name: str, as_caco3: Array, values: Mapping[str, Array]) -> Array:
+    """How far, in percent, hardness or alkalinity is from what the other ions call for."""
+    if name == "hardness":
+        expected = balance.hardness(values)
+        return 100 * balance.ratio(as_caco3 - expected, as_caco3 + expected)
+    derived, measured = bicarbonate(as_caco3, values), balance.column(values, "HCO3")
+    by_balance = balance.balance_error({**values, "HCO3": derived})
+    direct = 100 * balance.ratio(derived - measured, derived + measured)
+    return np.where(np.isnan(direct), by_balance, direct)
+
+
+def _is_clear(best: Array, second: Array) -> bool:
+    """Whether one reading fits, and fits better than the next by more than chance would give."""
+    gain = (np.abs(second) - np.abs(best))[~np.isnan(best) & ~np.isnan(second)]
+    if not len(gain) or _typical(best) > FAILS:
+        return False
+    # A sound analysis is out by about 2%, so few samples must show a gain well above that.
+    scatter = max(float(gain.std()), 2.0)
+    return bool(gain.mean() > 2 * scatter / np.sqrt(len(gain)))
+
+
+def unit_text(each: Measured) -> str:
+    if each.name not in ANALYTES:
+        return ""
+    stated = [value.unit for value, _ in each.odd.values() if value.unit]
+    unit = each.unit or ", ".join(dict.fromkeys(stated)) or ANALYTES[each.name].unit
+    return f"{unit} as {each.basis}" if each.basis else unit
