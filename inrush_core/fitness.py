@@ -126,7 +126,7 @@ def _stacked(
     shape = (count, *folds.blocks.real.shape[:2], -1)
     with recipe.readout as readout:
         solved = _rank_readout(readout, training.reshape(shape), folds)
-        return clean.reshape(shape)[:, : len(folds.train)] @ solved
+        return np.asarray(clean.reshape(shape)[:, : len(folds.train)] @ solved)
 
 
 def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array:
@@ -143,7 +143,7 @@ def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array
         if (solved := readout.rank_from_gram(gram, cross)) is not None:
             return solved
     flat = features.reshape(len(features), -1, width)
-    failed = ~np.isfinite(flat).all(axis=(1, 2))
+    failed = ~np.isfinite(flat.sum(axis=(1, 2)))
     training = flat[:, blocks.training] * blocks.training_real
     training[failed] = 0
     solved = readout.rank(training, blocks.rows.targets[blocks.training] * blocks.training_real)

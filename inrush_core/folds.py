@@ -48,7 +48,9 @@ def fold_masks(
 ) -> tuple[Array, Array]:
     """(folds, rows) masks of the training rows and of the test rows."""
     if (rows.groups == rows.groups[0]).all():
-        raise DataError("all the rows come from one site, so none can be held out to test on")
+        raise DataError(
+            "too few independent sites to hold any out: validating needs two, and a search three"
+        )
     if forward and rows.times is not None:
         return _forward_masks(rows.times, rows.groups, folds)
     fold = assign_folds(rows.labels, rows.groups, folds, rng)

@@ -57,7 +57,7 @@ def save_model(path: str | Path, saved: SavedModel) -> None:
     if data.dates is not None:
         arrays["baseline/dates"] = data.dates
     texts = ("ids", "labels", "columns", "sites", "notes")
-    manifest = {"format": FORMAT} | provenance(saved.model.recipe, data)
+    manifest = {"format": FORMAT, **provenance(saved.model.recipe, data)}
     manifest["baseline"] = {name: getattr(data, name) for name in texts}
     manifest["baseline"]["origin"] = Path(data.origin).name
     manifest["details"] = json_ready(dict(saved.details))

@@ -32,7 +32,7 @@ MAX_NESTING = 4
 
 def read_recipe(table: Mapping[str, Any], origin: str, registry: Registry) -> Recipe:
     reader = _Reader(registry)
-    recipe = reader.recipe(table, "")
+    recipe: Recipe = reader.recipe(table, "")
     if reader.problems:
         raise RecipeError(origin, dict.fromkeys(reader.problems))
     return recipe

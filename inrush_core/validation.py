@@ -97,7 +97,8 @@ class Validation:
 
     @property
     def tested_groups(self) -> Array:
-        return self.dataset.groups[np.unique(np.concatenate([f.split.test for f in self.folds]))]
+        tested: Array = np.unique(np.concatenate([fold.split.test for fold in self.folds]))
+        return self.dataset.groups.take(tested)
 
     @property
     def notes(self) -> tuple[str, ...]:

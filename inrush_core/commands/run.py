@@ -84,8 +84,8 @@ def _print(result: "Validation") -> None:
         ),
     )
     print(
-        f"\nSeed {summary['seed']}, inrush {summary['versions']['inrush']}, data {data.digest[:12]}. "
-        "--json has the completed recipe."
+        f"\nSeed {summary['seed']}, inrush {summary['versions']['inrush']}, "
+        f"data {data.digest[:12]}. --json has the completed recipe."
     )
 
 

@@ -16,6 +16,10 @@ Damping: TypeAlias = float | Literal["l-curve", "gcv", "leave-one-out"]
 FINE_GRID, COARSE_GRID = (200, 4), (24, 1)
 # Refitting costs an SVD a row. Beyond this many, one row changes the penalty too little to matter.
 MAX_REFITTED_ROWS = 100
+# With about as many features as rows, one stray small singular value makes a false corner, or a
+# false minimum of GCV, that hardly damps at all. Its leave-one-out error gives it away.
+CHECKED_DAMPINGS = np.array([1e-3, 1e-2, 1e-1])
+MAX_ERROR_RATIO = 2.0
 
 
 @attrs.frozen
@@ -38,7 +42,11 @@ class DampedReadout(Readout):
     def notes(self, state: State) -> list[str]:
         if not state["fell_back"]:
             return []
-        cause = "GCV ran to no damping" if self.damping == "gcv" else "The L-curve had no corner"
+        cause = (
+            "GCV had no usable minimum"
+            if self.damping == "gcv"
+            else "The L-curve had no usable corner"
+        )
         return [f"{cause}, so leave-one-out chose the damping."]
 
     def _solve(self, features: Array, targets: Array, quick: bool) -> State:
@@ -74,6 +82,10 @@ class DampedReadout(Readout):
             bend = partial(criteria.negative_curvature, spectrum, power=self.power)
             damping, value, inside = criteria.best_on_grid(bend, low, largest, *grid)
             failed = ~inside | (value >= 0)
+        trials = np.column_stack([damping, largest[:, None] * CHECKED_DAMPINGS])
+        with np.errstate(all="ignore"):
+            errors = criteria.press(spectrum, trials, power=2)  # the one filter it is exact for
+        failed |= errors[:, 0] > MAX_ERROR_RATIO * errors.min(axis=1)
         if failed.any():
             damping[failed] = self._leave_one_out(spectrum.take(failed), quick)
         return damping, failed

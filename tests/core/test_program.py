@@ -1,0 +1,66 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+from inrush_core import InrushError, atomic_write, check_output, load_recipe, progress
+
+
+def imported_by(*arguments):
+    code = (
+        "import sys; from inrush_core.cli.main import main; main(sys.argv[1:]); print(*sys.modules)"
+    )
+    done = subprocess.run([sys.executable, "-c", code, *arguments], capture_output=True, check=True)
+    return set(done.stdout.decode().splitlines()[-1].split())
+
+
+@pytest.mark.parametrize("command", ["--help", "plugins"])
+def test_listing_imports_no_algorithm(command):
+    assert not imported_by(command) & {"numpy", "scipy", "matplotlib", "inrush_plugins"}
+
+
+def test_a_recipe_loads_only_the_plugins_that_it_names():
+    modules = imported_by("recipes", "elm")
+    assert "inrush_plugins.learners.elm" in modules
+    assert not modules & {"inrush_plugins.learners.bp", "inrush_plugins.optimizers", "sklearn"}
+
+
+def test_recipes_lists_and_shows(cli):
+    assert "gwo-elm" in cli("recipes").out
+    assert json.loads(cli("recipes", "elm", "--json").out) == load_recipe("elm").to_table()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (["run", "gwo-elmm", "--data", "a.csv"], "did you mean 'gwo-elm'"),
+        (["run", "elm", "--data", "absent.csv"], "absent.csv"),
+        (["run", "elm"], "--data"),
+        (["identfy"], "identify"),
+    ],
+)
+def test_a_mistake_exits_2_with_its_cause(cli, arguments, words):
+    result = cli(*arguments)
+    assert (result.status, result.out) == (2, "")
+    assert words in result.err
+
+
+@pytest.mark.parametrize("terminal", [False, True])
+def test_long_work_shows_progress_on_stderr(cli, mine_csv, monkeypatch, terminal):
+    monkeypatch.setattr(progress, "QUIET_SECONDS", 0)
+    monkeypatch.setattr(sys.stderr, "isatty", lambda: terminal)
+    monkeypatch.setenv("TERM", "xterm")
+    result = cli("run", "elm", "--data", mine_csv, "--json")
+    assert "Validating elm" in result.err
+    assert "accuracy" in json.loads(result.out)
+
+
+def test_a_failed_write_leaves_the_old_file(tmp_path):
+    (path := tmp_path / "result.csv").write_text("old")
+    with pytest.raises(InrushError, match="No space"), atomic_write(path) as scratch:
+        scratch.write_text("half")
+        raise OSError(28, "No space left")
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+    with pytest.raises(InrushError, match="also an input"):
+        check_output(path, [tmp_path / "." / "result.csv"])
