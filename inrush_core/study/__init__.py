@@ -1,0 +1,1 @@
+"""Comparative studies: variants of recipes, run on the same folds and compared."""

@@ -1,0 +1,95 @@
+"""The study file: what it may say, read strictly."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import attrs
+
+from inrush_core.overrides import Overrides, apply_overrides
+from inrush_core.recipe import Recipe
+from inrush_core.recipe_files import bundled, read_spec
+from inrush_core.registry import default_registry
+from inrush_core.settings import INVALID, Problems, read_fields, read_settings, setting
+
+StudyLike: TypeAlias = str | Path | Mapping[str, Any]
+Table: TypeAlias = dict[str, Any]
+
+
+@attrs.frozen
+class TableSpec:
+    path: str = setting(help="Relative to the study file.")
+    name: str | None = setting(None, help="Shown in results; by default the file's name.")
+    sheet: str | None = setting(None, help="As --sheet.")
+    columns: dict[str, str] = setting(attrs.Factory(dict), help="As --column.")
+    units: str | None = setting(None, help="As --units.")
+
+
+@attrs.frozen
+class VariantSpec:
+    name: str | None = setting(None, help="Shown in results; by default the recipe's name.")
+    recipe: str | Table = setting(help="An earlier variant, a bundled recipe, a file or a table.")
+    set: Table = setting(attrs.Factory(dict), help="Recipe keys to change, as with --set.")
+    drop: tuple[str, ...] = setting((), help="Recipe keys to remove.")
+    reference: str | None = setting(None, help="Compare with this, not the study's reference.")
+
+
+@attrs.frozen
+class VarySpec:
+    base: str = setting(help="A variant, bundled recipe or file, and what these are compared with.")
+    drop: tuple[str, ...] = setting((), help="A variant without each of these parts.")
+    swap: Table = setting(attrs.Factory(dict), help="A variant for each other plugin of a part.")
+    cross: Table = setting(attrs.Factory(dict), help="A variant for every combination.")
+    sweep: Table = setting(attrs.Factory(dict), help="A variant for each value of a setting.")
+
+
+@attrs.frozen
+class StudySpec:
+    name: str = setting("study", help="Shown in results; by default the file's name.")
+    description: str = setting("", help="One line, for the report.")
+    seed: int = setting(0, low=0, high=2**63 - 1, help="In place of every recipe's own.")
+    tables: tuple[TableSpec, ...] = setting((), help="Paths or tables; --data replaces them.")
+    max_rows: int | None = setting(None, low=10, help="Draw at most this many rows of a table.")
+    recipes: tuple[str, ...] = setting((), help="Bundled names or files, each a variant as it is.")
+    variants: tuple[VariantSpec, ...] = setting((), help="Recipes with a name and changes.")
+    vary: tuple[VarySpec, ...] = setting((), help="Ablations of a base recipe.")
+    reference: str | None = setting(None, help="What is compared with; by default the first.")
+    shuffled: bool | tuple[str, ...] = setting(
+        False, help="A shuffled-label control of the reference, or of these variants."
+    )
+    evaluations: int | None = setting(
+        None, low=1, high=100_000_000, help="The same budget for every optimizer."
+    )
+    evaluate: Table = setting(attrs.Factory(dict), help="In place of every recipe's own.")
+
+
+def bundled_studies() -> dict[str, str]:
+    """Each bundled study's name and description."""
+    return {name: read_spec(name, "studies").get("description", "") for name in bundled("studies")}
+
+
+def read_study(source: StudyLike, overrides: Overrides | None, problems: Problems) -> StudySpec:
+    """As much of the study as is valid, so that its recipes can be checked in the same pass."""
+    table = source if isinstance(source, Mapping) else read_spec(source, "studies")
+    table = apply_overrides(table, overrides or (), default_registry(), problems)
+
+    def table_spec(value: Any, path: str) -> TableSpec:
+        given = {"path": str(value)} if isinstance(value, str | Path) else value
+        return read_settings(TableSpec, given, path, problems)
+
+    if isinstance(variants := table.get("variants"), list):
+        table["variants"] = [_with_plain_recipe(each) for each in variants]
+    values = read_fields(StudySpec, table, "", problems, {TableSpec: table_spec})
+    return StudySpec(**{key: value for key, value in values.items() if value is not INVALID})
+
+
+def _with_plain_recipe(variant: Any) -> Any:
+    """A study made in Python may hold a loaded recipe."""
+    if isinstance(variant, dict) and isinstance(variant.get("recipe"), Recipe):
+        return variant | {"recipe": variant["recipe"].to_table()}
+    return variant
+
+
+def folder_of(source: StudyLike) -> Path:
+    """What the paths in a study are relative to."""
+    return Path() if isinstance(source, Mapping) else Path(source).parent
