@@ -29,10 +29,10 @@ class Hydrochem(Preprocessor):
     """Turns ions in mg/L into logarithms, shares of cations and anions, ratios and a total.
 
     Each ion is taken in meq/L, plus `offset` times its median, so that a zero or a non-detect is
-    low but not infinitely so. A gap is estimated from the sample's other ions: by charge balance
-    where it is the only major ion missing, and otherwise by regression on the logarithms. A share
+    low but not infinitely so. A gap is estimated from the sample's other ions: by regression on
+    the logarithms, held to the charge balance where only one major ion is missing. A share
     or ratio that needs an ion which the table lacks is left out. Other columns, such as pH, pass
-    through unchanged.
+    through unchanged. A column with under half as many values as the fullest one is left out.
     """
 
     takes_gaps: ClassVar[bool] = True
@@ -49,8 +49,11 @@ class Hydrochem(Preprocessor):
             raise ValueError("features must name at least one of logs, shares, ratios and total")
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> State:
-        measured = ~np.isnan(rows.x).all(axis=0)
-        at = [i for i, name in enumerate(rows.columns) if name in EQUIVALENT_WEIGHT and measured[i]]
+        measured = (~np.isnan(rows.x)).sum(axis=0)
+        # Filled gaps have no scatter, so a learner would take any measured value for an outlier.
+        sparse = 2 * measured < measured.max()
+        is_ion = np.array([name in EQUIVALENT_WEIGHT for name in rows.columns]) & (measured > 0)
+        at = np.flatnonzero(is_ion & ~sparse)
         ions = [rows.columns[index] for index in at]
         if "Na+K" not in ions:
             ions = ["Na+K" if ion == "Na" else ion for ion in ions]
@@ -66,9 +69,10 @@ class Hydrochem(Preprocessor):
         products = centred.T @ centred
         doubt = DOUBTING_SAMPLES * np.diag(products) / len(rows) + 1e-9
         return {
-            "ions": np.array(at, dtype=int),
+            "ions": at,
             "majors": np.array([ions.index(ion) if ion in ions else -1 for ion in MAJOR_IONS]),
-            "others": np.delete(np.arange(len(rows.columns)), at),
+            "others": np.flatnonzero(~is_ion & ~sparse),
+            "sparse": np.array(rows.columns, dtype=str)[sparse],
             "equivalents": equivalents,
             "offsets": offsets,
             "log_means": means,
@@ -87,12 +91,16 @@ class Hydrochem(Preprocessor):
         return (*made, *(columns[at] for at in state["others"]))
 
     def notes(self, state: State) -> list[str]:
-        if not state["negatives"][0]:
-            return []
-        return [
-            "hydrochem took negative concentrations as zero. It needs mg/L, so put it before "
-            "any preprocessor that scales."
+        notes = [
+            f"hydrochem left out {name}, which most of the training samples lack."
+            for name in state["sparse"]
         ]
+        if state["negatives"][0]:
+            notes.append(
+                "hydrochem took negative concentrations as zero. It needs mg/L, so put it before "
+                "any preprocessor that scales."
+            )
+        return notes
 
     def _features(self, state: State, meq: Array) -> Iterator[tuple[str, Array]]:
         """Each feature's name, with {n} for the nth ion's, and its values."""

@@ -62,9 +62,10 @@ class Ensemble(TrainedLearner):
         return state
 
     def predict(self, state: State, x: Array) -> Array:
-        opinions = []
+        # In sequence mode the rows arrive in order, and their positions keep them so.
+        opinions, order = [], np.arange(len(x))
         for number, model in enumerate(self._models(state)):
-            scores = model.scores(x[:, state[f"columns{number}"]])
+            scores = model.scores(x[:, state[f"columns{number}"]], order)
             ready = model.recipe.learner.plugin.gives_probabilities
             opinions.append(np.maximum(scores, 0) if ready else nearest_probabilities(scores))
         mean: Array = np.average(opinions, axis=0, weights=self.votes or None)

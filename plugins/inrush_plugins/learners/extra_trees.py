@@ -16,7 +16,8 @@ from inrush_plugins.learners.scatter import (
 )
 
 DIRECTION_COLUMNS = 4
-DIRECTION_SHRINKAGE = 0.3
+# Light, since a direction has few columns and the cut that it gives is tested on the rows.
+DIRECTION_SHRINKAGE = 0.05
 
 
 @attrs.frozen

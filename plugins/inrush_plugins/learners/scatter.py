@@ -52,7 +52,7 @@ class Scatter:
     sizes: Array
     """(sources,) summed weights."""
     means: Array
-    """(sources, columns)."""
+    """(sources, columns); zero for a source with no row."""
     residuals: Array
     """(rows, columns): each row less its source's mean, times the root of its weight."""
 
@@ -60,7 +60,7 @@ class Scatter:
     def of(cls, x: Array, rows: Rows, weights: Array) -> "Scatter":
         membership = np.eye(rows.source_count)[rows.labels] * weights[:, None]
         sizes = membership.sum(axis=0)
-        means = membership.T @ x / sizes[:, None]
+        means = membership.T @ x / np.where(sizes > 0, sizes, 1)[:, None]
         return cls(sizes, means, (x - means[rows.labels]) * np.sqrt(weights)[:, None])
 
     def variances(self) -> Array:
