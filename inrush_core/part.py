@@ -9,7 +9,7 @@ import numpy as np
 from inrush_core.arrays import Array, State
 from inrush_core.contracts import Plugin
 from inrush_core.errors import InrushError, PluginError
-from inrush_core.registry import Provider
+from inrush_core.registry import Provider, cause
 from inrush_core.settings import fields_of, to_table
 
 P = TypeVar("P", bound=Plugin, covariant=True)
@@ -33,8 +33,8 @@ class Part(Generic[P]):
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        if isinstance(error, Exception) and not isinstance(error, InrushError):
-            raise PluginError(f"{self} failed: {type(error).__name__}: {error}") from error
+        if isinstance(error, Exception | SystemExit) and not isinstance(error, InrushError):
+            raise PluginError(f"{self} failed: {cause(error)}") from error
 
     def to_table(self) -> dict[str, Any]:
         settings = {name: getattr(self.plugin, name) for name in fields_of(type(self.plugin))}
@@ -43,6 +43,8 @@ class Part(Generic[P]):
     def shaped(self, method: str, value: object, *shape: int | None) -> Array:
         """What a method returned, if it has this shape; None stands for any length."""
         if isinstance(value, np.ndarray) and value.ndim == len(shape):
+            if value.dtype.kind not in "fiub":
+                raise PluginError(f"{self}: {method} returned {value.dtype}, not real numbers")
             lengths = zip(shape, value.shape, strict=True)
             if all(wanted in (None, length) for wanted, length in lengths):
                 return value

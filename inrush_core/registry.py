@@ -1,18 +1,21 @@
 """Finds plugins by their entry points, and imports each only when it is asked for."""
 
 import inspect
+import logging
 from collections.abc import Iterable
 from functools import cache, partial
-from importlib.metadata import EntryPoint, entry_points
+from importlib.metadata import Distribution, EntryPoint, entry_points
 from typing import Any
 
 import attrs
 import pluggy
 
 from inrush_core import hookspecs
-from inrush_core.errors import PluginError, suggest
+from inrush_core.admission import ALGORITHM_KINDS, check_hooks, check_target, hook_names, kind_of
+from inrush_core.errors import InrushError, PluginError, suggest
 
-ALGORITHM_KINDS = ("preprocessor", "learner", "readout", "optimizer", "split")
+NAMED_KINDS = (*ALGORITHM_KINDS, "command")
+KINDS = (*NAMED_KINDS, "reader", "report")
 LOCAL = "this program"
 
 
@@ -24,14 +27,19 @@ class Provider:
     version: str = ""
 
     @classmethod
-    def of(cls, entry: EntryPoint) -> "Provider":
-        if entry.dist is None:
-            return cls(entry.module)
-        metadata = entry.dist.metadata
-        return cls(metadata["Name"], metadata["Version"])
+    def of(cls, route: EntryPoint | None) -> "Provider":
+        if route is None:
+            return cls()
+        return cls(route.module) if route.dist is None else _provider(route.dist)
 
     def __str__(self) -> str:
         return f"{self.package} {self.version}".strip()
+
+
+@cache
+def _provider(distribution: Distribution) -> Provider:
+    metadata = distribution.metadata
+    return Provider(metadata["Name"], metadata["Version"])
 
 
 @attrs.frozen
@@ -43,44 +51,7 @@ class Offer:
 
     @property
     def provider(self) -> Provider:
-        return Provider() if self.route is None else _provider(self.route, self.route.dist)
-
-
-@cache
-def _provider(entry: EntryPoint, _distribution: object) -> Provider:
-    return Provider.of(entry)
-
-
-def kind_of(cls: object) -> str | None:
-    """The kind whose contract a class follows."""
-    from inrush_core import contracts as c
-
-    bases = (
-        c.Preprocessor,
-        (c.FeatureLearner, c.TrainedLearner),
-        c.Readout,
-        c.Optimizer,
-        c.Splitter,
-    )
-    pairs = zip(ALGORITHM_KINDS, bases, strict=True)
-    return next(
-        (kind for kind, base in pairs if isinstance(cls, type) and issubclass(cls, base)), None
-    )
-
-
-def _check_class(kind: str, cls: Any) -> None:
-    from inrush_core.contracts import API_VERSION
-
-    if kind_of(cls) != kind:
-        raise TypeError(f"{cls!r} is not a class under one of inrush_core's {kind} base classes")
-    if cls.api_version != API_VERSION:
-        raise TypeError(f"it needs plugin API {cls.api_version}, and this inrush has {API_VERSION}")
-    if inspect.isabstract(cls):
-        raise TypeError(f"{cls.__name__} lacks {', '.join(sorted(cls.__abstractmethods__))}")
-    if any(
-        hasattr(value, "metadata") and hasattr(value, "validator") for value in vars(cls).values()
-    ):
-        raise TypeError(f"{cls.__name__} has settings, so it needs the decorator @attrs.frozen")
+        return Provider.of(self.route)
 
 
 class Registry:
@@ -93,111 +64,152 @@ class Registry:
             self._entries.setdefault((kind, name), []).append(entry)
         self._offers: dict[tuple[str, str], list[Offer]] = {}
         self._announced: list[tuple[str, str, Any]] = []
+        self._routes: dict[int, EntryPoint | None] = {}
         self._manager = pluggy.PluginManager("inrush")
         self._manager.add_hookspecs(hookspecs)
-        for kind in (*ALGORITHM_KINDS, "command"):
+        for kind in NAMED_KINDS:
             hook = getattr(self._manager.hook, f"inrush_{kind}s")
             hook.call_historic(kwargs={"register": partial(self._announce, kind)})
 
     def names(self, kind: str) -> list[str]:
         """What is on offer, without importing any of it."""
-        return sorted({name for each, name in (*self._entries, *self._offers) if each == kind})
+        known = (*self._entries, *self._offers)
+        return sorted({name for each, name in known if each == kind and name})
+
+    def providers(self, kind: str, name: str) -> list[Provider]:
+        """Who offers a name, without importing it."""
+        loaded = [offer.route for offer in self._offers.get((kind, name), [])]
+        return list(dict.fromkeys(map(Provider.of, self._entries.get((kind, name), []) + loaded)))
+
+    def misnamed(self) -> list[str]:
+        """A sentence on each entry point that nothing can ever ask for."""
+        return [
+            f"the entry point '{entry.name}' from {Provider.of(entry)} is ignored: name it "
+            f"KIND.NAME, where KIND is one of {', '.join(KINDS)}"
+            for (kind, name), entries in self._entries.items()
+            for entry in entries
+            if kind not in KINDS or not name
+        ]
+
+    def load(self, kind: str, name: str) -> list[str]:
+        """Import whatever claims a name, and return a sentence on each claim that fails."""
+        faults = []
+        for entry in self._entries.get((kind, name), []):
+            try:
+                self._admit(entry.load(), entry, kind, name)
+            except (Exception, SystemExit) as error:
+                faults.append(
+                    f"the {kind} '{name}' from {Provider.of(entry)} failed to load: {cause(error)}"
+                )
+        return faults
 
     def get(self, kind: str, name: str) -> Offer:
         """Load one plugin, or say which package failed and why."""
-        entries = self._entries.get((kind, name), [])
-        faults = [fault for entry in entries if (fault := self._load(entry, kind, name))]
-        if faults:
-            rivals = " and ".join(str(Provider.of(entry)) for entry in entries)
-            claim = [f"the name is claimed by {rivals}"] if len(entries) > 1 else []
-            raise PluginError("; ".join(faults + claim))
+        faults, entries = self.load(kind, name), self._entries.get((kind, name), [])
         offers = self._offers.get((kind, name), [])
-        if len(offers) > 1:
-            rivals = " and ".join(str(offer.provider) for offer in offers)
-            raise PluginError(f"the {kind} '{name}' is claimed by both {rivals}; remove one")
-        if offers:
+        if len(offers) == 1 and not faults:
             return offers[0]
-        if entries:
-            raise PluginError(
-                f"the {kind} '{name}' from {Provider.of(entries[0])}: {entries[0].value} does not "
-                f"register it; give it a @hookimpl inrush_{kind}s(register) that registers '{name}'"
+        rivals = self.providers(kind, name)
+        if len(offers) > 1 or len(rivals) > 1:
+            claimants = " and ".join(map(str, rivals)) + ("" if len(rivals) > 1 else " twice")
+            faults.append(f"the {kind} '{name}' is claimed by {claimants}; remove or rename one")
+        elif entries and not faults:
+            faults.append(
+                f"the {kind} '{name}' from {rivals[0]}: {entries[0].value} does not register it; "
+                f"give it a @hookimpl inrush_{kind}s(register) that registers '{name}'"
             )
-        raise PluginError(f"no {kind} '{name}' is installed; {suggest(name, self.names(kind))}")
+        elif not faults:
+            faults.append(f"no {kind} '{name}' is installed; {suggest(name, self.names(kind))}")
+            faults += self.misnamed()
+        raise PluginError("; ".join(faults))
 
     def register(self, plugin: Any, name: str | None = None) -> None:
         """Add a plugin without packaging it: a class with its name, or an object with hooks.
 
         Registering a name again, as running a notebook's cell again does, replaces the first.
         """
+        label = getattr(plugin, "__name__", type(plugin).__name__)
         kind = kind_of(plugin)
         if kind and not name:
-            raise PluginError(f"give {plugin.__name__} a name: register({plugin.__name__}, 'name')")
+            raise PluginError(f"give {label} a name: register({label}, 'name')")
         try:
             self._admit(plugin, None, kind or "", name or "")
         except Exception as error:
-            raise PluginError(f"cannot register {plugin!r}: {error}") from error
+            raise PluginError(f"cannot register {label}: {cause(error)}") from error
 
     def call(self, kind: str, hook: str, /, **arguments: Any) -> Any:
         """The first answer from the readers or report writers; None if there is none."""
-        faults = [
-            fault
-            for (each, name), entries in self._entries.items()
-            for entry in entries
-            if each == kind and (fault := self._load(entry, kind, name))
-        ]
-        answer = getattr(self._manager.hook, hook)(**arguments)
-        if answer is None and faults:
+        faults = [fault for name in self.names(kind) for fault in self.load(kind, name)]
+        # One at a time, in pluggy's order, so that whichever raises can be named.
+        for each in reversed(getattr(self._manager.hook, hook).get_hookimpls()):
+            try:
+                answer = each.function(*(arguments[name] for name in each.argnames))
+            except InrushError:
+                raise
+            except Exception as error:
+                provider = Provider.of(self._routes[id(each.plugin)])
+                raise PluginError(f"the {kind} from {provider} failed: {cause(error)}") from error
+            if answer is not None:
+                for fault in faults:
+                    logging.getLogger("inrush").warning("warning: %s", fault)
+                return answer
+        if faults:
             raise PluginError("; ".join(faults))
-        return answer
+        return None
 
     def _announce(self, kind: str, name: str, target: Any) -> None:
         self._announced.append((kind, name, target))
 
-    def _load(self, entry: EntryPoint, kind: str, name: str) -> str | None:
-        try:
-            self._admit(entry.load(), entry, kind, name)
-        except (Exception, SystemExit) as error:
-            cause = f"{type(error).__name__}: {error}"
-            return f"the {kind} '{name}' from {Provider.of(entry)} failed to load: {cause}"
-        return None
-
     def _admit(self, plugin: Any, route: EntryPoint | None, kind: str, name: str) -> None:
         """Take all that a plugin offers, or none of it."""
-        if kind_of(type(plugin)):
-            raise TypeError(f"it is an instance; give its class, {type(plugin).__name__}")
-        self._announced.clear()
-        if isinstance(plugin, type) or inspect.isfunction(plugin):
-            self._announce(kind, name, plugin)
-        elif self._manager.is_registered(plugin):
+        if self._manager.is_registered(plugin):
             return
+        direct = isinstance(plugin, type) or inspect.isfunction(plugin)
         try:
-            if not self._announced:
-                self._manager.register(
-                    plugin, f"{getattr(plugin, '__name__', 'plugin')}@{id(plugin)}"
-                )
-                self._manager.check_pending()
-                if route is None and not self._manager.get_hookcallers(plugin):
-                    raise TypeError("it is neither a plugin class nor an object with hooks")
-            announced = list(self._announced)  # checking may load other plugins
+            announced = [(kind, name, plugin)] if direct else self._hook_in(plugin, route)
             for offered in announced:
-                self._check(*offered, route)
+                check_target(*offered)
+                if route is None:
+                    self._check_free(*offered)
         except BaseException:
             if self._manager.is_registered(plugin):
                 self._manager.unregister(plugin)
             raise
         for each, offered_name, target in announced:
             offers = self._offers.setdefault((each, offered_name), [])
-            if route is None:
-                offers[:] = [offer for offer in offers if offer.route is not None]
+            # What the program registered gives way to a newer class, or to its own entry point.
+            offers[:] = [o for o in offers if o.route or (route and o.target is not target)]
             if all(offer.target is not target for offer in offers):
                 offers.append(Offer(target, route))
 
-    def _check(self, kind: str, name: str, target: Any, route: EntryPoint | None) -> None:
-        if kind != "command":
-            _check_class(kind, target)
-        installed = route is None and (kind, name) in self._entries
-        if installed and (offer := self.get(kind, name)).target is not target:
-            raise TypeError(f"the {kind} '{name}' is already provided by {offer.provider}")
+    def _hook_in(self, plugin: Any, route: EntryPoint | None) -> list[tuple[str, str, Any]]:
+        """Give pluggy a module or an object with hooks, and return what those announce."""
+        check_hooks(plugin, self._manager)
+        if not hook_names(plugin) and not (route and inspect.ismodule(plugin)):
+            if kind_of(type(plugin)):
+                raise PluginError(f"it is an instance; give its class, {type(plugin).__name__}")
+            raise PluginError("it is neither a plugin class nor an object with @hookimpl hooks")
+        outer, self._announced = self._announced, []  # a hook may itself load another plugin
+        try:
+            self._manager.register(plugin, f"{type(plugin).__name__}@{id(plugin)}")
+            self._routes[id(plugin)] = route
+            return self._announced
+        finally:
+            self._announced = outer
+
+    def _check_free(self, kind: str, name: str, target: Any) -> None:
+        # A module that registers its own class may still be half imported, so it is not loaded.
+        entries = self._entries.get((kind, name), [])
+        elsewhere = any(entry.module != target.__module__ for entry in entries)
+        if elsewhere and (offer := self.get(kind, name)).target is not target:
+            raise PluginError(
+                f"the {kind} '{name}' is already provided by {offer.provider}; choose another name"
+            )
+
+
+def cause(error: BaseException) -> str:
+    """An exception in words, with its type unless it is one of ours."""
+    return str(error) if isinstance(error, InrushError) else f"{type(error).__name__}: {error}"
 
 
 @cache

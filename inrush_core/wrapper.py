@@ -9,9 +9,15 @@ import numpy as np
 from inrush_core.arrays import Array, State
 from inrush_core.contracts import TrainedLearner
 from inrush_core.rows import Rows
+from inrush_core.settings import fields_of
 
 KEPT_FITS = 8
 _fits: dict[tuple[type, str, bytes], Any] = {}
+
+
+def forget_fits() -> None:
+    """Make every wrapped classifier fit again, as it must in a new process."""
+    _fits.clear()
 
 
 class EstimatorLearner(TrainedLearner):
@@ -31,17 +37,17 @@ class EstimatorLearner(TrainedLearner):
         return self.estimator(seed).fit(rows.x, rows.labels)
 
     def fit(self, rows: Rows, rng: np.random.Generator, weights: Array | None) -> State:
-        seed = np.array(rng.integers(2**31))
-        state = {"x": rows.x, "labels": rows.labels, "groups": rows.groups, "seed": seed}
+        state = {"x": rows.x, "labels": rows.labels, "groups": rows.groups}
+        state |= {"columns": np.array(rows.columns), "seed": np.array(rng.integers(2**31))}
         self._fitted(state)
         return state
 
     def predict(self, state: State, x: Array) -> Array:
-        fitted = self._fitted(state)
+        fitted, x = self._fitted(state), x.copy()  # some estimators work in place
         if hasattr(fitted, "predict_proba"):
             return np.asarray(fitted.predict_proba(x))
         if not hasattr(fitted, "decision_function"):
-            return np.eye(state["labels"].max() + 1)[fitted.predict(x)]
+            return np.asarray(np.eye(state["labels"].max() + 1)[fitted.predict(x)])
         margins = fitted.decision_function(x)
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
         odds = np.exp(margins - margins.max(axis=1, keepdims=True))
@@ -49,9 +55,15 @@ class EstimatorLearner(TrainedLearner):
 
     def _fitted(self, state: State) -> Any:
         digest = hashlib.sha256(b"".join(state[name].tobytes() for name in sorted(state)))
-        key = (type(self), repr(self), digest.digest())
+        settings = [getattr(self, name) for name in fields_of(type(self))]
+        key = (type(self), repr(settings), digest.digest())
         if (fitted := _fits.get(key)) is None:
-            rows = Rows.from_labels(state["x"], state["labels"], groups=state["groups"])
+            rows = Rows.from_labels(
+                state["x"].copy(),
+                state["labels"].copy(),
+                columns=tuple(state["columns"].tolist()),
+                groups=state["groups"].copy(),
+            )
             fitted = _fits[key] = self.fit_estimator(rows, int(state["seed"]))
             for stale in list(_fits)[:-KEPT_FITS]:
                 _fits.pop(stale, None)
