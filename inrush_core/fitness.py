@@ -32,6 +32,8 @@ class _Blocks:
     training: Array
     """(folds, count) positions of each fold's training rows in the layout."""
     training_real: Array
+    trained_on: Array
+    """(folds, blocks): 1 where a fold trains on a block, so its Gram matrix is their sum."""
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -61,27 +63,27 @@ class InnerFolds:
         training, training_real = _padded(self.train[:, index.ravel()] & real.ravel())
         real = real[..., None] * 1.0
         targets = self.rows.targets[index] * real
-        return _Blocks(
-            self.rows.take(index.ravel()), real, targets, training, training_real[..., None]
-        )
+        rows, trained_on = self.rows.take(index.ravel()), 1 - np.eye(len(self.train), len(index))
+        return _Blocks(rows, real, targets, training, training_real[..., None], trained_on)
 
 
 def score(recipes: Sequence[Recipe], weights: Array | None, folds: InnerFolds, seed: int) -> Array:
     """The fitness of candidates that differ only in their learner's settings and weights."""
     recipe, rows = recipes[0], folds.rows
     learners = [each.learner.plugin for each in recipes]
+    distinct = learners[:1] if recipe is recipes[-1] else learners
     with recipe.learner:
-        distinct = {id(learner): learner for learner in learners}.values()
         width = max(
             each.floats_per_row(rows.x.shape[1], rows.targets.shape[1]) for each in distinct
         )
+        sequential = any(each.sequential for each in distinct)
     step = max(1, CHUNK_FLOATS // (width * folds.train.size))
     fitness = []
     with np.errstate(all="ignore"):  # a candidate may diverge, and then simply loses
         for start in range(0, len(recipes), step):
             chunk = slice(start, start + step)
             chosen = None if weights is None else weights[chunk]
-            outputs = _stacked(recipe, learners[chunk], chosen, folds, seed)
+            outputs = None if sequential else _stacked(recipe, learners[chunk], chosen, folds, seed)
             if outputs is None:
                 outputs = _looped(recipes[chunk], chosen, folds, seed)
             fitness.append(_loss(recipe, outputs, folds))
@@ -97,7 +99,8 @@ def _loss(recipe: Recipe, outputs: Array, folds: InnerFolds) -> Array:
         # Rounded, so that equal counts of errors tie exactly.
         return np.where(failed, np.inf, np.round(wrong.reshape(len(outputs), -1) @ share, 12))
     errors = (outputs - targets).reshape(len(outputs), -1)
-    loss: Array = (errors * errors) @ np.repeat(share / targets.shape[-1], targets.shape[-1])
+    errors *= errors
+    loss: Array = errors @ share.repeat(targets.shape[-1]) / targets.shape[-1]
     return loss
 
 
@@ -105,8 +108,6 @@ def _stacked(
     recipe: Recipe, learners: list[Learner], weights: Array | None, folds: InnerFolds, seed: int
 ) -> Array | None:
     part, count = recipe.learner, len(learners)
-    if any(learner.sequential for learner in {id(each): each for each in learners}.values()):
-        return None
     with part as plugin:
         rows = folds.rows if isinstance(plugin, TrainedLearner) else folds.blocks.rows
         batch: Batch = Batch(learners, weights, rows, learner_seed(seed))  # type: ignore[type-arg]
@@ -133,13 +134,16 @@ def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array
     """(candidates, folds, features, outputs) weights, from features laid out in blocks."""
     blocks, count, width = folds.blocks, len(folds.train), features.shape[-1]
     # Normal equations lose half the digits, which ranking can spare only with rows to spare.
-    if (
-        width < blocks.training.shape[1]
-        and readout.rank_from_gram(np.eye(1), np.eye(1)) is not None
-    ):
-        across = (features * blocks.real).swapaxes(-1, -2)
-        parts = across @ features, across @ blocks.targets
-        gram, cross = (part.sum(axis=1, keepdims=True) - part[:, :count] for part in parts)
+    offers_gram = type(readout).rank_from_gram is not Readout.rank_from_gram
+    if offers_gram and width < blocks.training.shape[1]:
+        across = features.swapaxes(-1, -2)
+        parts = across @ (features * blocks.real), across @ blocks.targets
+        gram, cross = (
+            (blocks.trained_on @ part.reshape(*part.shape[:2], -1)).reshape(
+                len(part), count, width, -1
+            )
+            for part in parts
+        )
         if (solved := readout.rank_from_gram(gram, cross)) is not None:
             return solved
     flat = features.reshape(len(features), -1, width)

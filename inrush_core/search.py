@@ -140,6 +140,9 @@ class Objective:
 
 def search(recipe: Recipe, rows: Rows, seed: int) -> Minimum:
     assert recipe.optimizer
+    # Once it has freed a block this large, glibc keeps freed memory, and no longer hands it back
+    # and faults it in again for every population. Elsewhere this does nothing.
+    np.empty(30_000_000, dtype=np.uint8)
     objective = Objective(recipe, rows, seed)
     box = objective.box()
     if recipe.optimizer.plugin.population * len(box.lower) > MAX_POPULATION_FLOATS:

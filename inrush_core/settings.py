@@ -34,7 +34,7 @@ class Limits:
         """What is wrong with a number, or with any number in a tuple."""
         if isinstance(value, tuple):
             return next(filter(None, map(self.breach, value)), None)
-        if isinstance(value, int | float) and not (
+        if isinstance(value, (int, float)) and not (
             (self.low is None or value >= self.low)
             and (self.high is None or value <= self.high)
             and (self.above is None or value > self.above)

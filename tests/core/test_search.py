@@ -69,7 +69,7 @@ def both_ways(name, changes, rows=43, count=12):
         {"readout.use": "tikhonov", "search.space.readout.damping": {"log": [0.01, 1]}},
         {
             "preprocess": ["minmax", "pca"],
-            "search.space.preprocess.pca.variance": {"float": [0.7, 1]},
+            "search.space.preprocess.pca.variance": {"float": [0.85, 1]},
         },
     ],
     ids=str,
