@@ -11,10 +11,15 @@ def plugins_command(
     name: Annotated[
         str | None, typer.Argument(help="A plugin to show in full, as NAME or KIND.NAME.")
     ] = None,
+    check: Annotated[
+        bool, typer.Option("--check", help="Test NAME, or every plugin; exit 1 on a breach.")
+    ] = False,
     as_json: cli.JsonOption = False,
 ) -> None:
     """List the installed plugins, show one's keys, or check that it keeps the contract."""
-    if name is None:
+    if check:
+        _check(name, as_json)
+    elif name is None:
         _list(as_json)
     else:
         _describe(name, as_json)
@@ -60,6 +65,30 @@ def _describe(name: str, as_json: bool) -> None:
     ]
     blocks = [heading, plugin.summary, plugin.details, "\n".join(keys) or "It has no keys."]
     print("\n\n".join(filter(None, blocks)))
+
+
+def _check(name: str | None, as_json: bool) -> None:
+    import attrs
+
+    from inrush_core.catalog import find_plugin
+    from inrush_core.testing import check_installed, outcomes
+
+    found = check_installed() if name is None else {".".join(find_plugin(name)): outcomes(name)}
+    failed = [each for own in found.values() for each in own if each.status == "failed"]
+    if as_json:
+        plugins = {plugin: [attrs.asdict(each) for each in own] for plugin, own in found.items()}
+        cli.print_json({"passed": not failed, "plugins": plugins})
+    else:
+        for plugin, own in found.items():
+            for each in own if name else []:
+                why = f": {each.detail}" if each.status == "skipped" else ""
+                print(f"{each.rule:<18}{each.status}{why}")
+            broken = ", ".join(each.rule for each in own if each.status == "failed")
+            print(f"{plugin} FAILED: {broken}" if broken else f"{plugin} passed")
+        for each in failed:
+            print(f"\n{each.detail}")
+    if failed:
+        raise typer.Exit(1)
 
 
 @hookimpl

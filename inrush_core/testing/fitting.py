@@ -1,0 +1,172 @@
+"""The rules for plugins that learn from rows."""
+
+import io
+
+import attrs
+import numpy as np
+import tomli
+import tomli_w
+
+from inrush_core.arrays import Array, State, unnest
+from inrush_core.contracts import Readout
+from inrush_core.errors import DataError
+from inrush_core.registry import cause
+from inrush_core.testing.samples import awkward_tables, copied
+from inrush_core.testing.subject import (
+    SEED,
+    Breach,
+    NotApplicable,
+    Subject,
+    configured,
+    require_close,
+    require_same,
+    row_arrays,
+)
+from inrush_core.wrapper import forget_fits
+
+
+def shapes(subject: Subject) -> None:
+    state = subject.fit(subject.training())
+    for count in (len(subject.rows), 1):
+        subject.apply(state, subject.rows.x[:count].copy())
+    subject.plugin.facts(unnest("own", state))
+    subject.plugin.notes(unnest("own", state))
+    if subject.part.kind in ("learner", "readout") and not _is_classifier(subject):
+        rows = subject.training()
+        subject.answers(attrs.evolve(rows, targets=rows.labels[:, None] + 1.0))
+
+
+def finite(subject: Subject) -> None:
+    training, gaps = subject.training(), getattr(subject.plugin, "takes_gaps", False)
+    far = np.abs(subject.rows.x[:4]) * 100
+    for case, rows in [("ordinary rows", training), *awkward_tables(training, gaps)]:
+        try:
+            state = subject.fit(copied(rows))
+            output = subject.apply(state, np.vstack([rows.x, subject.rows.x, far]))
+        except Exception as error:
+            if isinstance(error, DataError) and rows is not training:
+                continue  # a refusal that names its cause
+            raise Breach(f"with {case}: {cause(error)}") from error
+        may_keep_gaps = case == "gaps" and subject.part.kind == "preprocessor"
+        if (np.isinf(output) if may_keep_gaps else ~np.isfinite(output)).any():
+            raise Breach(f"with {case}, the output has NaN or infinity")
+
+
+def same_seed(subject: Subject) -> None:
+    state = subject.fit(subject.training())
+    output = subject.apply(state, subject.rows.x.copy())
+    again = subject.fit(subject.training())
+    require_same(again, state, "'{}' differs between two fits")
+    repeated = subject.apply(again, subject.rows.x.copy())
+    require_same({"output": repeated}, {"output": output}, "the {} differs between two runs")
+
+
+def inputs_unchanged(subject: Subject) -> None:
+    rows, x = subject.training(), subject.rows.x.copy()
+    weights = _weights(subject, 0)
+    state = subject.fit(rows, weights)
+    require_same(row_arrays(rows), row_arrays(subject.training()), "fitting changed {}")
+    if weights is not None and not np.array_equal(weights, np.asarray(_weights(subject, 0))):
+        raise Breach("fitting changed the starting weights")
+    before = {name: array.copy() for name, array in state.items()}
+    subject.apply(state, x)
+    require_same({"x": x}, {"x": subject.rows.x}, "applying it changed {}")
+    require_same(unnest("own", state), unnest("own", before), "applying it changed state['{}']")
+
+
+def row_order(subject: Subject) -> None:
+    _require_independent(subject)
+    rng, training = np.random.default_rng(SEED), subject.training()
+    if isinstance(subject.plugin, Readout):
+        shuffled = subject.answers(training.take(rng.permutation(len(training))))
+        require_close(shuffled, subject.answers(training), "shuffling changed the fit", 1e-4)
+        return
+    state, order = subject.fit(training), rng.permutation(len(subject.rows))
+    whole, shuffled = (
+        subject.apply(state, x) for x in (subject.rows.x.copy(), subject.rows.x[order])
+    )
+    require_close(shuffled, whole[order], "shuffling the rows changed their output")
+
+
+def other_rows(subject: Subject) -> None:
+    _require_independent(subject)
+    state, x = subject.fit(subject.training()), subject.rows.x
+    alone = np.vstack([subject.apply(state, x[[row]]) for row in range(len(x))])
+    together = subject.apply(state, x.copy())
+    require_close(alone, together, "a row's output alone differs from its output among others")
+
+
+def probabilities(subject: Subject) -> None:
+    if not _is_classifier(subject):
+        raise NotApplicable("it does not claim to give probabilities")
+    output = subject.answers(subject.training())
+    if output.min() < -1e-9:
+        raise Breach(f"one probability is {output.min():.3g}")
+    require_close(output.sum(axis=1), np.ones(len(output)), "a row's sum differs from 1", 1e-5)
+
+
+def starting_weights(subject: Subject) -> None:
+    if _weights(subject, 0) is None:
+        raise NotApplicable("it offers no starting weights")
+    first, second = (subject.answers(subject.training(), _weights(subject, n)) for n in (0, 1))
+    if np.array_equal(first, second):
+        raise Breach("two different vectors of starting weights gave the very same output")
+
+
+def added_rows(subject: Subject) -> None:
+    rows = subject.training()
+    state = subject.fit(copied(rows))
+    given = row_arrays(attrs.evolve(rows, x=subject.apply(state, rows.x.copy())))
+    if len({len(state[name]) for name in given}) > 1:
+        raise Breach("x, labels, targets and groups have different lengths")
+    for name, array in given.items():
+        require_close(state[name][: len(rows)], array, f"{name} does not start as it was given")
+    pairs = set(zip(state["rows.groups"].tolist(), state["rows.labels"].tolist(), strict=True))
+    if pairs - set(zip(rows.groups.tolist(), rows.labels.tolist(), strict=True)):
+        raise Breach("an added row has a group and source that no given row has")
+
+
+def saving(subject: Subject) -> None:
+    training, x = subject.training(), subject.rows.x
+    state = subject.fit(copied(training))
+    output, stored = subject.apply(state, x.copy()), _through_a_file(state)
+    # Whatever it remembers outside its state is now of another fit.
+    subject.fit(attrs.evolve(copied(training), x=training.x[::-1] * 2 + 1))
+    forget_fits()
+    reopened = subject.using(saved_settings(subject)).apply(stored, x.copy())
+    require_close(reopened, output, "the output differs after saving and loading")
+
+
+def saved_settings(subject: Subject) -> object:
+    """A new plugin, from this one's settings as a completed recipe holds them."""
+    table = tomli.loads(tomli_w.dumps(subject.part.to_table()))
+    del table["use"]
+    plugin = configured(type(subject.plugin), table, "its saved settings")
+    if attrs.has(type(plugin)) and repr(plugin) != repr(subject.plugin):
+        raise Breach(f"{subject.plugin!r} came back as {plugin!r}")
+    return plugin
+
+
+def _through_a_file(state: State) -> State:
+    stored = {}
+    for name, array in state.items():
+        file = io.BytesIO()
+        np.save(file, array, allow_pickle=False)
+        stored[name] = np.load(io.BytesIO(file.getvalue()), allow_pickle=False)
+    return stored
+
+
+def _weights(subject: Subject, seed: int) -> Array | None:
+    if subject.part.kind != "learner":
+        return None
+    count = subject.plugin.weight_count(subject.rows.x.shape[1], subject.rows.targets.shape[1])
+    return np.random.default_rng(seed).uniform(-1, 1, count) if count else None
+
+
+def _is_classifier(subject: Subject) -> bool:
+    return bool(getattr(subject.plugin, "gives_probabilities", False))
+
+
+def _require_independent(subject: Subject) -> None:
+    if getattr(subject.plugin, "sequential", False):
+        raise NotApplicable("it is in sequence mode")

@@ -1,0 +1,116 @@
+"""The rules for optimizers, tried through the driver that runs them in a search."""
+
+from collections.abc import Callable, Iterator
+
+import attrs
+import numpy as np
+
+from inrush_core.arrays import Array
+from inrush_core.contracts import Box, Budget, Optimizer, Proposals
+from inrush_core.driver import minimize
+from inrush_core.errors import PluginError
+from inrush_core.part import Part
+from inrush_core.testing.subject import SEED, Breach, Subject, require_same
+
+ITERATIONS = 8
+Objective = Callable[[Array], Array]
+
+
+@attrs.frozen
+class _Witness(Optimizer):
+    """Records what an optimizer proposes, and mends it, so that each rule sees only its own."""
+
+    part: Part[Optimizer] = attrs.field(kw_only=True)
+    proposed: list[Array] = attrs.field(kw_only=True)
+
+    def propose(self, box: Box, budget: Budget, rng: np.random.Generator) -> Proposals:
+        safe = Box(box.lower.copy(), box.upper.copy())
+        proposals = self.part.plugin.propose(box, budget, rng)
+        if not hasattr(proposals, "send"):
+            raise Breach(f"propose returned {type(proposals).__name__}; it must yield")
+        try:
+            asked = next(proposals)
+            while True:
+                points = self.part.shaped("propose", asked, None, len(box.lower))
+                self.proposed.append(points.copy())
+                asked = proposals.send((yield safe.clip(np.nan_to_num(points))))
+        except StopIteration:
+            return
+
+
+def _box() -> Box:
+    """Uneven, away from the origin, and with a categorical coordinate."""
+    lower, upper = np.array([2.0, -30, 0, 0.5]), np.array([3.0, -10, 1, 0.501])
+    return Box(lower, upper, np.array([False, False, True, False]))
+
+
+def _beyond_a_corner(points: Array) -> Array:
+    distances: Array = ((points - 5) ** 2).sum(axis=1)
+    return distances
+
+
+def _problems() -> Iterator[tuple[str, Objective, Box]]:
+    yield "an optimum outside the box", _beyond_a_corner, _box()
+    yield "one dimension", lambda x: (x[:, 0] - 0.3) ** 2, Box(np.zeros(1), np.ones(1))
+    yield "equal fitness everywhere", lambda x: np.zeros(len(x)), _box()
+    yield "some failed candidates", lambda x: np.where(x[:, 0] > 2.5, np.inf, x[:, 2]), _box()
+    yield "only failed candidates", lambda x: np.full(len(x), np.inf), _box()
+
+
+def _run(subject: Subject, objective: Objective, box: Box, evaluations: int | None = None) -> Array:
+    """Every point proposed in a short search."""
+    short = {"iterations": ITERATIONS, "evaluations": evaluations}
+    plugin = attrs.evolve(subject.plugin, **short)
+    witness = _Witness(
+        population=plugin.population,
+        iterations=ITERATIONS,
+        evaluations=evaluations,
+        part=attrs.evolve(subject.part, plugin=plugin),
+        proposed=[],
+    )
+    minimize(
+        attrs.evolve(subject.part, plugin=witness), objective, box, np.random.default_rng(SEED)
+    )
+    return np.concatenate(witness.proposed)
+
+
+def _proposed(subject: Subject) -> Iterator[tuple[str, Array, Box]]:
+    for case, objective, box in _problems():
+        try:
+            yield case, _run(subject, objective, box), box
+        except PluginError as error:
+            raise Breach(f"with {case}: {error}") from error
+
+
+def shapes(subject: Subject) -> None:
+    # Under a budget of evaluations the driver stops even an optimizer that never would.
+    _run(subject, _beyond_a_corner, _box(), ITERATIONS * subject.plugin.population)
+
+
+def finite(subject: Subject) -> None:
+    for case, points, _ in _proposed(subject):
+        if not np.isfinite(points).all():
+            raise Breach(f"with {case}, it proposed NaN or infinity")
+
+
+def same_seed(subject: Subject) -> None:
+    first, second = ({"points": _run(subject, _beyond_a_corner, _box())} for _ in range(2))
+    require_same(first, second, "two runs proposed different {}")
+
+
+def inputs_unchanged(subject: Subject) -> None:
+    _run(subject, _beyond_a_corner, box := _box())
+    require_same(attrs.asdict(box), attrs.asdict(_box()), "it changed box.{}")
+
+
+def in_the_box(subject: Subject) -> None:
+    for case, points, box in _proposed(subject):
+        if (outside := ((points < box.lower) | (points > box.upper)).any(axis=1)).any():
+            raise Breach(f"with {case}, {outside.sum()} of {len(points)} points lay outside")
+
+
+def budget(subject: Subject) -> None:
+    _run(subject, _beyond_a_corner, _box())
+    allowed = 4 * ITERATIONS * subject.plugin.population + 1
+    if (spent := len(_run(subject, _beyond_a_corner, _box(), allowed))) < allowed:
+        raise Breach(f"given {allowed} evaluations, it stopped after {spent}")
