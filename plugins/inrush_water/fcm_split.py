@@ -42,7 +42,8 @@ class FcmSplit(Splitter):
             distance = np.linalg.norm(x - x[pair].mean(axis=0), axis=1)
             nearest = np.lexsort((distance, cluster != cluster[pair[0]], ~free))[0]
             site = rows.groups == rows.groups[nearest]
-            test, free, chosen = test | site, free & ~site, chosen + 1
+            test[site], free[site] = True, False
+            chosen += 1
             if chosen == self.size:
                 return test
         raise DataError(

@@ -20,7 +20,7 @@ def plot(
     samples: Annotated[
         Path | None,
         typer.Argument(
-            metavar="[SAMPLES]", help="Samples to mark and name; by default the unlabelled rows."
+            metavar="SAMPLES", help="Samples to mark and name; by default the unlabelled rows."
         ),
     ] = None,
     note: Annotated[str | None, typer.Option(help="A line to print under the diagram.")] = None,
@@ -55,7 +55,8 @@ def plot(
     if samples is not None:
         tables.append(read_table(samples, options, tolerant=True))
     for each in tables:
-        cli.print_notes(note.text(language) for note in (*each.notes, *each.broken.values()))
+        remarks = (*each.remarks(tuple(each.values)), *each.broken.values())
+        cli.print_notes(remark.text(language) for remark in remarks)
 
     found = None
     if kind == "fcm":

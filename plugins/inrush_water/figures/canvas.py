@@ -15,6 +15,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.backend_bases import RendererBase
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 from matplotlib.transforms import Affine2D
 
@@ -60,14 +61,11 @@ def check_format(path: str | Path) -> None:
         raise InrushError(f"cannot write {path}: a figure's name must end in {', '.join(FORMATS)}")
 
 
-def plain_log_ticks(axis: Axis, most: int = 9) -> None:
-    """Label a log axis 0.1, 1, 10, with 2 and 5 if there is room. Set its limits first."""
+def plain_log_ticks(axis: Axis) -> None:
+    """Label a log axis 0.1, 1, 10, with 2 and 5 if it spans little. Set its limits first."""
     low, high = sorted(axis.get_view_interval())
-    decades = math.log10(high / low)
-    axis.set_major_locator(
-        LogLocator(subs=(1, 2, 5)) if 3 * decades < most else LogLocator(numticks=most)
-    )
-    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high / low < 1000 else (1,)))
+    axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
     axis.set_minor_formatter(NullFormatter())
 
 
@@ -82,6 +80,7 @@ class Diagram(Figure):
         self.language = language
         self.notes: list[str] = []
         """What the diagram leaves out or assumes, as printed under it."""
+        self._small_print: list[Text] = []
         self.fonts = [BASE_FONT]
         self.missing_characters: set[str] = set()
         self._inches = Affine2D()  # from inches right of and below the top left corner
@@ -142,7 +141,18 @@ class Diagram(Figure):
         text = wrap(note, self.get_figwidth() - 2 * MARGIN, NOTE_SIZE)
         top = self._grow((text.count("\n") + 1) * LINE_HEIGHT * NOTE_SIZE / 72 + 0.03)
         place = self._inches + self.transFigure
-        self.text(MARGIN, top, text, transform=place, va="top", size=NOTE_SIZE, color=FAINT)
+        self._small_print.append(
+            self.text(MARGIN, top, text, transform=place, va="top", size=NOTE_SIZE, color=FAINT)
+        )
+
+    def lift_notes(self) -> list[str]:
+        """Take the notes off the figure, for a page that prints them in its own type."""
+        if self._small_print:
+            self._grow(self._small_print[0].get_position()[1] - self.get_figheight())
+        while self._small_print:
+            self._small_print.pop().remove()
+        lifted, self.notes = self.notes, []
+        return lifted
 
     def finish(self) -> Self:
         """Choose the fonts. Call it again after adding text of your own."""

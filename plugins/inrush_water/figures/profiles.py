@@ -150,7 +150,9 @@ def stiff(
                 for level, ion in zip(STIFF_ROWS[3:], STIFF_IONS[3:], strict=True):
                     axes.text(1.02, level, scene.symbol(ion), beside, size=NOTE_SIZE)
         notes = [scene.say("stiff_one_scale" if one_scale else "stiff_own_scales")]
-        return scene.finish(diagram, notes + [scene.say("stiff_median")] * bool(scene.series))
+        if any(len(values) > 1 for _, values in panels):
+            notes.append(scene.say("stiff_median"))
+        return scene.finish(diagram, notes)
 
 
 def _polygon(axes: Axes, series: Series, values: Array, reach: float) -> None:

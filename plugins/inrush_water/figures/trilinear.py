@@ -10,7 +10,15 @@ from matplotlib.patches import Polygon
 
 from inrush_core import Array
 from inrush_water.figures.callouts import name_points
-from inrush_water.figures.canvas import FAINT, GRID, INK, Diagram, house_style, plain_log_ticks
+from inrush_water.figures.canvas import (
+    FAINT,
+    GRID,
+    INK,
+    NOTE_SIZE,
+    Diagram,
+    house_style,
+    plain_log_ticks,
+)
 from inrush_water.figures.coordinates import (
     GAP,
     HEIGHT,
@@ -19,10 +27,12 @@ from inrush_water.figures.coordinates import (
     ion_shares,
     piper_points,
 )
+from inrush_water.figures.lettering import text_width
 from inrush_water.figures.scene import Scene
 from inrush_water.figures.waters import TableLike, gather
 
 Corner = tuple[float, float]
+TDS_WIDTH = 1.55
 STEPS = (0.2, 0.4, 0.6, 0.8)
 ROOM_FOR_NAMES = 10
 """Characters. Names that take more than this in all stand only in the diamond or the square."""
@@ -84,13 +94,10 @@ def durov(
         axes.text(so4[0], so4[1] + 0.04, symbol("SO4"), ha="center")
         _scatter(scene, axes, fields)
         if np.isfinite(tds).any():
-            beside = diagram.panel(left + side, top, 1.55, side)
+            beside = diagram.panel(left + side, top, TDS_WIDTH, side)
             beside.set(xscale="log", xlim=(np.nanmin(tds) / 1.8, np.nanmax(tds) * 1.5))
             beside.set(ylim=(0, 1), xlabel="TDS (mg/L)")
-            plain_log_ticks(beside.xaxis, most=5)
-            low, high = beside.get_xlim()
-            clear = low * (high / low) ** 0.1  # of the anion triangle
-            beside.set_xticks([tick for tick in beside.get_xticks() if clear < tick < high])
+            _tds_ticks(beside)
             beside.set_yticks(STEPS, [])
             beside.tick_params(left=False)
             beside.xaxis.tick_top()
@@ -146,6 +153,20 @@ def _attach(scene: Scene, axes: Axes, x: Array, y: Array) -> None:
     scene.scatter(axes, x, y)
     if _names_fit(scene):
         scene.name(axes, x, y)
+
+
+def _tds_ticks(axes: Axes) -> None:
+    """Round numbers, powers of 10 first, that are clear of each other and of the triangle."""
+    plain_log_ticks(axes.xaxis)
+    low, high = np.log10(axes.get_xlim())
+    spans: dict[float, tuple[float, float]] = {}
+    for tick in sorted(axes.get_xticks(), key=lambda tick: f"{tick:e}"[0] != "1"):
+        place = TDS_WIDTH * (math.log10(tick) - low) / (high - low)
+        half = text_width(f"{tick:,g}", NOTE_SIZE) / 2 + 0.02
+        clear = all(abs(place - other) > half + room for other, room in spans.values())
+        if clear and half - 0.05 < place < min(TDS_WIDTH, TDS_WIDTH + 0.2 - half):
+            spans[tick] = place, half
+    axes.set_xticks(sorted(spans))
 
 
 def _field(axes: Axes, corners: Sequence[Corner]) -> None:

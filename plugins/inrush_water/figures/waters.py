@@ -56,12 +56,16 @@ class Waters:
     def measured(self, use: Sequence[str] = ()) -> Measured:
         """The default features and `use`, less those that are constant or mostly missing."""
         reference = self.in_question if self.in_question.all() else ~self.in_question
+        features = choose_features(self.table, use)
+        # An analyte or two that no sample in question has would keep them all off the diagram.
+        gaps = np.isnan(self.table.matrix(features)[self.in_question])
+        unmeasured = [name for at, name in enumerate(features) if len(gaps) and gaps[:, at].all()]
+        given_up = unmeasured if 3 * len(unmeasured) <= len(features) else []
         names, notes = [], []
-        for name in choose_features(self.table, use):
+        for name in features:
             column = self.table.column(name)
             known = column[reference & ~np.isnan(column)]
-            in_no_sample = self.in_question.any() and np.isnan(column[self.in_question]).all()
-            if 2 * len(known) < reference.sum() or in_no_sample:
+            if 2 * len(known) < reference.sum() or name in given_up:
                 notes.append(Message("figures.analyte_missing", {"name": name}))
             elif np.ptp(known) == 0:
                 notes.append(Message("figures.analyte_constant", {"name": name}))

@@ -2,8 +2,9 @@
 
 import io
 import re
+from collections.abc import Callable
 from functools import cache, partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 import jinja2
@@ -11,7 +12,7 @@ import matplotlib
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from inrush_core import atomic_write
+from inrush_core import DataError, InrushError, atomic_write
 from inrush_water.figures.canvas import Diagram, house_style
 from inrush_water.figures.lettering import only_measuring, set_lettering
 from inrush_water.language import say
@@ -21,10 +22,15 @@ _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 
 
 def embed(figure: Figure) -> Markup:
-    """A figure as inline SVG. Its text stays text, which the reader's browser draws."""
+    """A figure as inline SVG. Its text stays text, which the reader's browser draws.
+
+    The figure is changed for the page, so do not save it afterwards.
+    """
     set_lettering(figure)
+    notes = []
     if isinstance(figure, Diagram):
         figure.missing_characters = set()
+        notes = figure.lift_notes()  # too small to read on a phone
     drawn = io.StringIO()
     with house_style(), matplotlib.rc_context(_SVG_SETTINGS), only_measuring():
         figure.savefig(drawn, format="svg", dpi=170, metadata=_NO_METADATA)
@@ -32,7 +38,16 @@ def embed(figure: Figure) -> Markup:
     # Group names repeat from figure to figure, and nothing refers to them.
     body = re.sub(r'\n *|(?<=<g) id="[^"]*"', " ", body)
     width, height = figure.get_size_inches() * 72
-    return Markup(f'<svg role="img" viewBox="0 0 {width:.1f} {height:.1f}">{body}')
+    svg = Markup(f'<svg role="img" viewBox="0 0 {width:.1f} {height:.1f}">{body}')
+    return svg + Markup().join(Markup("<p>{}</p>").format(note) for note in notes)
+
+
+def embed_if_drawable(draw: Callable[[], Figure]) -> Markup | None:
+    """None where the table lacks what the diagram needs, which should not cost the whole report."""
+    try:
+        return embed(draw())
+    except DataError:
+        return None
 
 
 def percent(share: float | None) -> str:
@@ -51,6 +66,10 @@ def number(value: float | None, digits: int = 3) -> str:
     return f"{value:,.0f}" if 10 ** (digits - 1) <= abs(value) < 1e9 else f"{value:.{digits}g}"
 
 
+def fixed(value: float, decimals: int) -> str:
+    return "–" if value != value else f"{value:z,.{decimals}f}"
+
+
 @cache
 def _templates() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -60,7 +79,12 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(percent=percent, number=number)
+    environment.filters.update(
+        percent=percent,
+        number=number,
+        fixed=fixed,
+        file_name=lambda path: PureWindowsPath(path).name,
+    )
     return environment
 
 
@@ -70,6 +94,8 @@ def _translate(language: str, key: str, /, **values: Any) -> str:
 
 def write_page(template: str, path: str | Path, language: str, /, **values: Any) -> None:
     """Fill a file of `templates/`, where `t("area.name")` is a sentence in the page's language."""
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise InrushError(f"cannot write {path}: a report's name must end in .html")
     page = _templates().get_template(template)
     html = page.render(language=language, t=partial(_translate, language), **values)
     with atomic_write(path) as scratch:

@@ -171,7 +171,7 @@ def test_awkward_tables_draw_with_no_text_clipped_or_overlapping(kind):
     names = [f"aquifer number {at} with a long name, of the lower seam" for at in range(14)]
     table = relabelled(simulate_mine(96), [*names, "_hidden", r"$\broken{ and $"])
     for ion in MAJOR_IONS:
-        table.values[ion][:2] *= [300, 0]  # a brine, and a row of zeros
+        table.values[ion][[0, 1, 4]] *= [300, 0, 0.01]  # brine, a row of zeros, and rain
     table.values["Mg"][2:4] = [0, np.nan]
     samples = attrs.evolve(simulate_mine(5, seed=1), ids=("_a", "$x$", "c" * 90, "d\ne", "<f>"))
     settings = dict(matplotlib.rcParams.copy())
@@ -240,3 +240,12 @@ def test_a_font_installed_after_matplotlib_listed_them_is_found(monkeypatch):
 def test_a_large_table_gives_a_small_vector_file(tmp_path):
     figures.piper(simulate_mine(20_000)).save(tmp_path / "piper.svg")
     assert (tmp_path / "piper.svg").stat().st_size < 1_200_000
+
+
+def test_pca_gives_up_ph_to_place_a_sample_but_not_everything_for_an_empty_one():
+    table = simulate_mine()
+    figure = figures.pca(table, from_meq(UNEVEN))
+    assert "uneven" in texts(figure)
+    assert "pH is left out" in figure.notes[1]
+    figure = figures.pca(table, WaterTable(("empty",), (None,), {}))
+    assert figure.notes[1:] == ["Left out for missing values: 1 (empty)."]
