@@ -1,6 +1,7 @@
 """An average of whole recipes."""
 
-from typing import ClassVar
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 import attrs
 import numpy as np
@@ -33,6 +34,9 @@ class Ensemble(TrainedLearner):
 
     gives_probabilities: ClassVar[bool] = True
     takes_gaps: ClassVar[bool] = True
+    example_settings: ClassVar[Mapping[str, Any]] = {
+        "members": [{"learner": {"use": "discriminant"}}, {"learner": {"use": "kernel-elm"}}]
+    }
 
     members: tuple[Recipe, ...] = setting(help="The recipes, as [[learner.members]] tables.")
     votes: tuple[float, ...] = setting(

@@ -40,7 +40,7 @@ class ExtraTrees(TrainedLearner):
     )
     least_split: int = setting(5, low=2, help="The fewest rows in a node that may be cut.")
     rows_per_tree: int = setting(
-        2000, low=2, help="The most rows drawn for one tree, which also caps its leaves."
+        2000, low=2, help="Past this many rows, each tree draws this many, capping its leaves."
     )
     balance: float = balance_setting()
 
