@@ -1,0 +1,41 @@
+"""`inrush new-plugin`."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from inrush_core import Register, hookimpl
+
+
+def new_plugin_command(
+    kind: Annotated[str, typer.Argument(help="preprocessor, learner, readout or optimizer.")],
+    name: Annotated[str, typer.Argument(help="What recipes will call it, such as my-method.")],
+) -> None:
+    """Write a working plugin package to ./inrush-NAME."""
+    from inrush_core.scaffold import new_plugin
+
+    folder = new_plugin(kind, name)
+    print(
+        f"Wrote {folder}. Install it beside inrush, and try it:\n\n"
+        f"  cd {folder}\n"
+        f"  {_installer()} -e . pytest\n"
+        f"  inrush plugins --check {kind}.{name}\n"
+        "  inrush run recipe.toml --data simulated_mine.csv\n"
+        "  inrush study study.toml --data simulated_mine.csv --out results"
+    )
+
+
+def _installer() -> str:
+    """The command that installs into the very environment that this program runs in."""
+    from importlib.util import find_spec
+    from shutil import which
+
+    quoted = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    python = "python" if which("python") == sys.executable else quoted
+    return f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
+
+
+@hookimpl
+def inrush_commands(register: Register) -> None:
+    register("new-plugin", new_plugin_command)
