@@ -72,11 +72,10 @@ def main():
             ]
             ratio = f"{seconds[1] / seconds[0]:.1f}×"
             lines.append([name, table, peer_name, f"{count:.0f}", ratio, f"{target}×", *cells])
-    header = "recipe,table,peer,evaluations,ratio,target,seconds,fitness,held out".split(",")
+    header = ["recipe", "table", "peer", "evaluations", "ratio", "target"]
+    header += ["seconds", "fitness", "held out"]
     print_table(header, lines, left=3)
-    print(
-        "Pairs are ours / the peer's. intelelm scores only the training fit, so has no like fitness."
-    )
+    print("Pairs are ours / the peer's. intelelm's fitness is its training fit, and is not shown.")
 
 
 if __name__ == "__main__":

@@ -9,6 +9,12 @@ if TYPE_CHECKING:
     from inrush_core.arrays import State as State
     from inrush_core.arrays import nest as nest
     from inrush_core.arrays import unnest as unnest
+    from inrush_core.calibration import fit_sharpness as fit_sharpness
+    from inrush_core.calibration import probabilities as probabilities
+    from inrush_core.calibration import softmax as softmax
+    from inrush_core.calibration import to_logits as to_logits
+    from inrush_core.catalog import describe_plugin as describe_plugin
+    from inrush_core.catalog import list_plugins as list_plugins
     from inrush_core.contracts import API_VERSION as API_VERSION
     from inrush_core.contracts import Batch as Batch
     from inrush_core.contracts import Box as Box
@@ -37,6 +43,7 @@ if TYPE_CHECKING:
     from inrush_core.files import check_output as check_output
     from inrush_core.folds import Split as Split
     from inrush_core.folds import assign_folds as assign_folds
+    from inrush_core.gaps import sparse_columns as sparse_columns
     from inrush_core.hookspecs import Register as Register
     from inrush_core.hookspecs import hookimpl as hookimpl
     from inrush_core.metrics import Metrics as Metrics
@@ -61,7 +68,16 @@ if TYPE_CHECKING:
     from inrush_core.registry import default_registry as default_registry
     from inrush_core.registry import register as register
     from inrush_core.rows import Rows as Rows
+    from inrush_core.scaffold import new_plugin as new_plugin
     from inrush_core.settings import setting as setting
+    from inrush_core.study.design import plan_study as plan_study
+    from inrush_core.study.result import Curve as Curve
+    from inrush_core.study.result import StudyResult as StudyResult
+    from inrush_core.study.result import StudyTable as StudyTable
+    from inrush_core.study.result import Sweep as Sweep
+    from inrush_core.study.result import load_study as load_study
+    from inrush_core.study.runner import run_study as run_study
+    from inrush_core.study.spec import bundled_studies as bundled_studies
     from inrush_core.tables import read_dataset as read_dataset
     from inrush_core.tables import with_features as with_features
     from inrush_core.validation import Fold as Fold
@@ -74,6 +90,8 @@ else:
         __name__,
         {
             "arrays": "Array State nest unnest",
+            "calibration": "fit_sharpness probabilities softmax to_logits",
+            "catalog": "describe_plugin list_plugins",
             "contracts": "API_VERSION Batch Box Budget Facts FeatureLearner Learner Optimizer "
             "Plugin Preprocessor Proposals Readout Splitter TrainedLearner",
             "dataset": "Dataset ReadOptions",
@@ -81,20 +99,26 @@ else:
             "errors": "DataError InrushError ModelFileError PluginError RecipeError suggest",
             "files": "atomic_write check_output",
             "folds": "Split assign_folds",
+            "gaps": "sparse_columns",
             "hookspecs": "Register hookimpl",
             "metrics": "Metrics site_interval",
             "model_file": "SavedModel is_model_file load_model save_model",
-            "pipeline": "Model fit",
-            "progress": "show_progress task",
             "origins": "provenance",
-            "plain": "json_ready",
-            "part": "Part",
-            "recipe": "Recipe",
             "overrides": "Overrides",
+            "part": "Part",
+            "pipeline": "Model fit",
+            "plain": "json_ready",
+            "progress": "show_progress task",
+            "recipe": "Recipe",
             "recipe_files": "RecipeLike bundled_recipes load_recipe",
             "registry": "Registry default_registry register",
             "rows": "Rows",
+            "scaffold": "new_plugin",
             "settings": "setting",
+            "study.design": "plan_study",
+            "study.result": "Curve StudyResult StudyTable Sweep load_study",
+            "study.runner": "run_study",
+            "study.spec": "bundled_studies",
             "tables": "read_dataset with_features",
             "validation": "Fold Validation run validate",
             "wrapper": "EstimatorLearner",

@@ -20,7 +20,7 @@ def to_logits(scores: Array, are_probabilities: bool) -> Array:
     return np.where(seen, scores, lowest)
 
 
-def softmax(logits: Array, sharpness: float) -> Array:
+def softmax(logits: Array, sharpness: float = 1.0) -> Array:
     weights = np.exp(sharpness * (logits - logits.max(axis=-1, keepdims=True)))
     chances: Array = weights / weights.sum(axis=-1, keepdims=True)
     return chances

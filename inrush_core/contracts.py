@@ -6,8 +6,8 @@ required: the core loops for a plugin that offers no batched form.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterator, Sequence
-from typing import ClassVar, Generic, Protocol, Self, TypeAlias, TypeVar
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias, TypeVar
 
 import attrs
 import numpy as np
@@ -27,6 +27,9 @@ class Plugin(ABC):  # noqa: B024 - each kind adds its own abstract methods
 
     api_version: ClassVar[int] = API_VERSION
     """Set this to the version that the plugin was written for."""
+
+    example_settings: ClassVar[Mapping[str, Any]] = {}
+    """Recipe keys that the conformance kit tries it with: required ones, or quicker ones."""
 
     def facts(self, state: State) -> Facts:
         """Numbers about one fit that belong in results, such as a loss curve."""

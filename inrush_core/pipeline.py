@@ -93,7 +93,8 @@ class Model:
         return facts
 
     def notes(self) -> list[str]:
-        notes = []
+        sparse = self.state.get("sparse_names", ())
+        notes = [f"{name} was not used, as most of the training rows lack it." for name in sparse]
         for part, state in self._fitted_parts():
             with part as plugin:
                 notes += plugin.notes(state)

@@ -7,9 +7,9 @@ from inrush_core.arrays import Array
 from inrush_core.dataset import Dataset
 from inrush_core.errors import DataError, suggest
 from inrush_core.folds import Split, fold_masks
+from inrush_core.gaps import filled, learn_fill
 from inrush_core.recipe import Recipe
 from inrush_core.seeds import derive_seed, stream
-from inrush_core.stages import filled, medians
 
 SMALL_TABLE_ROWS = 100
 SMALL_TABLE_REPEATS = 5
@@ -99,7 +99,7 @@ def _picked(recipe: Recipe, dataset: Dataset) -> Array:
     rows, part = dataset.rows, recipe.evaluate.split
     assert part
     with part as splitter:
-        whole = attrs.evolve(rows, x=filled(rows.x, medians(rows.x)))
+        whole = attrs.evolve(rows, x=filled(learn_fill(rows.x), rows.x))
         test = part.shaped(
             "test_rows", splitter.test_rows(whole, stream(recipe.seed, "split")), len(rows)
         )

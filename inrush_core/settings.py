@@ -163,7 +163,7 @@ def read_settings(
     if len(problems) == before and not any(value is INVALID for value in values.values()):
         try:
             return cls(**values)
-        except (ValueError, TypeError) as error:
+        except Exception as error:  # a plugin's own check of its settings
             problems.append((path, str(error.args[0] if error.args else error)))
     return typing.cast(T, INVALID)
 

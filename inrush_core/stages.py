@@ -6,6 +6,7 @@ import numpy as np
 from inrush_core.arrays import Array, State, nest, unnest
 from inrush_core.contracts import FeatureLearner, TrainedLearner
 from inrush_core.errors import InrushError, PluginError
+from inrush_core.gaps import filled, learn_fill
 from inrush_core.recipe import Recipe
 from inrush_core.rows import Rows
 from inrush_core.seeds import derive_seed, stream
@@ -18,17 +19,6 @@ def with_targets(recipe: Recipe, rows: Rows) -> Rows:
     if recipe.targets == "codes":
         return attrs.evolve(rows, targets=rows.labels[:, None] + 1.0)
     return attrs.evolve(rows, targets=np.eye(rows.source_count)[rows.labels])
-
-
-def medians(x: Array) -> Array:
-    """Each column's median, with 0 for a column of gaps."""
-    ordered, known = np.sort(x, axis=0), (~np.isnan(x)).sum(axis=0)
-    middle = np.take_along_axis(ordered, np.array([(known - 1) // 2, known // 2]), axis=0)
-    return np.where(known > 0, middle.mean(axis=0), 0.0)
-
-
-def filled(x: Array, fill: Array) -> Array:
-    return np.where(np.isnan(x), fill, x)
 
 
 def _read_only(x: Array) -> Array:
@@ -62,8 +52,9 @@ def fit_preprocess(recipe: Recipe, rows: Rows, seed: int) -> tuple[dict[str, Arr
     state: dict[str, Array] = {}
     for at, part in enumerate([*recipe.preprocess, None]):
         if at == _fill_position(recipe):
-            state["fill"] = medians(rows.x)
-            rows = attrs.evolve(rows, x=filled(rows.x, state["fill"]))
+            state |= learn_fill(rows.x)
+            state["sparse_names"] = np.array(rows.columns, dtype=str)[state["sparse"]]
+            rows = attrs.evolve(rows, x=filled(state, rows.x))
         rows = attrs.evolve(rows, x=_read_only(rows.x))
         if part is None:
             break
@@ -85,7 +76,7 @@ def fit_preprocess(recipe: Recipe, rows: Rows, seed: int) -> tuple[dict[str, Arr
 def apply_preprocess(recipe: Recipe, state: State, x: Array) -> Array:
     for at in range(len(recipe.preprocess) + 1):
         if at == _fill_position(recipe):
-            x = filled(x, state["fill"])
+            x = filled(state, x)
         if at < len(recipe.preprocess):
             x = _transform(recipe, at, unnest(f"preprocess.{at}", state), x)
     return x

@@ -16,6 +16,13 @@ from inrush_core.plain import json_ready as json_ready
 if TYPE_CHECKING:
     from inrush_core.dataset import ReadOptions
 
+
+def _html(path: Path | None) -> Path | None:
+    if path and path.suffix.lower() not in (".html", ".htm"):
+        raise InrushError(f"{path}: a report is a web page, so its name must end in .html")
+    return path
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print strict JSON.")]
 SetOption = Annotated[
     list[str] | None,
@@ -34,7 +41,8 @@ UseOption = Annotated[
     typer.Option("--use", metavar="COLUMN", help="Add numeric columns to the features."),
 ]
 ReportOption = Annotated[
-    Path | None, typer.Option("--report", metavar="FILE.html", help="Also write a report.")
+    Path | None,
+    typer.Option("--report", metavar="FILE.html", help="Also write a report.", callback=_html),
 ]
 LanguageOption = Annotated[
     Literal["en", "zh"] | None,

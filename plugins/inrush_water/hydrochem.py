@@ -6,7 +6,16 @@ from typing import ClassVar, Literal
 import attrs
 import numpy as np
 
-from inrush_core import Array, Preprocessor, Register, Rows, State, hookimpl, setting
+from inrush_core import (
+    Array,
+    Preprocessor,
+    Register,
+    Rows,
+    State,
+    hookimpl,
+    setting,
+    sparse_columns,
+)
 from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_IONS
 
 # Numerators and denominators in meq/L, by what each ratio tells of.
@@ -50,8 +59,7 @@ class Hydrochem(Preprocessor):
 
     def fit(self, rows: Rows, rng: np.random.Generator) -> State:
         measured = (~np.isnan(rows.x)).sum(axis=0)
-        # Filled gaps have no scatter, so a learner would take any measured value for an outlier.
-        sparse = 2 * measured < measured.max()
+        sparse = sparse_columns(rows.x)
         is_ion = np.array([name in EQUIVALENT_WEIGHT for name in rows.columns]) & (measured > 0)
         at = np.flatnonzero(is_ion & ~sparse)
         ions = [rows.columns[index] for index in at]

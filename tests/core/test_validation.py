@@ -159,6 +159,14 @@ def test_gaps_and_unlabelled_rows_are_told(mine):
     assert "Ca in 3" in result.notes[1]
 
 
+def test_a_column_that_most_rows_lack_cannot_sway_an_answer(mine):
+    values = mine.values.copy()
+    values[:, -1] = [7.0, 7.01] + [np.nan] * 58
+    model = inrush_core.fit(load_recipe("elm"), attrs.evolve(mine, values=values).rows)
+    assert (model.scores(mine.values) == model.scores(values)).all()
+    assert "pH was not used" in model.notes()[0]
+
+
 def test_the_recipe_in_a_result_gives_that_result_again(cli, mine_csv, tmp_path):
     changes = ["--set", "optimizer.iterations=5", "--set", "seed=3"]
     first = json.loads(cli("run", "gwo-elm", "--data", mine_csv, "--json", *changes).out)

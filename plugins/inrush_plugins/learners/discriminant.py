@@ -5,8 +5,8 @@ from typing import ClassVar
 import attrs
 import numpy as np
 
-from inrush_core import Array, Register, Rows, State, TrainedLearner, hookimpl, setting
-from inrush_plugins.learners.scatter import Scatter, learn_scale, row_weights, scaled, softmax
+from inrush_core import Array, Register, Rows, State, TrainedLearner, hookimpl, setting, softmax
+from inrush_plugins.learners.scatter import Scatter, learn_scale, row_weights, scaled
 
 
 @attrs.frozen

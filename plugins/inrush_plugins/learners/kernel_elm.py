@@ -6,14 +6,23 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from inrush_core import Array, Facts, Register, Rows, State, TrainedLearner, hookimpl, setting
+from inrush_core import (
+    Array,
+    Facts,
+    Register,
+    Rows,
+    State,
+    TrainedLearner,
+    hookimpl,
+    setting,
+    softmax,
+)
 from inrush_plugins.learners.scatter import (
     Scatter,
     balance_setting,
     learn_scale,
     row_weights,
     scaled,
-    softmax,
 )
 
 WIDTHS = (0.5, 1.0, 2.0, 4.0)

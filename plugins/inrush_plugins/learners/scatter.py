@@ -38,13 +38,6 @@ def scaled(state: State, x: Array) -> Array:
     return standard
 
 
-def softmax(logs: Array) -> Array:
-    """Weights that sum to one along the last axis, from their logarithms."""
-    weights = np.exp(logs - logs.max(axis=-1, keepdims=True))
-    shares: Array = weights / weights.sum(axis=-1, keepdims=True)
-    return shares
-
-
 @attrs.frozen(eq=False)
 class Scatter:
     """The sources' means, and the scatter about them, in columns of unit variance."""
