@@ -22,15 +22,20 @@ class Grid:
     """None for a text file."""
     turned: bool = False
     """These rows are the sheet's columns."""
+    before_turning: Sequence[list[str]] = ()
 
     def turn(self) -> "Grid":
         rows = [list(column) for column in zip_longest(*self.rows, fillvalue="")]
         merges = [((left, top), (right, bottom)) for (top, left), (bottom, right) in self.merges]
-        return attrs.evolve(self, rows=rows, merges=merges, turned=not self.turned)
+        return attrs.evolve(self, rows=rows, merges=merges, turned=True, before_turning=self.rows)
 
     def place(self, row: int, column: int) -> tuple[int, str]:
         """A cell's row number and column letter, as a spreadsheet shows them."""
         return (column + 1, letter(row)) if self.turned else (row + 1, letter(column))
+
+    def worded(self, name: str) -> str:
+        """The name of a message about rows, or of its twin about columns."""
+        return f"{name}_across" if self.turned else name
 
     def line(self, row: int) -> str:
         """A row's number, or its letter if it is one of the sheet's columns."""

@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress, zip_longest
+from itertools import chain, compress
 
 import attrs
 
-from inrush_water.sheets.cells import looks_numeric
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.grid import Grid
 from inrush_water.sheets.headings import Glossary, Heading
@@ -19,6 +18,8 @@ from inrush_water.sheets.vocabulary import ANALYTES, is_a
 ROWS_ABOVE = 2
 ROWS_BELOW = 4
 
+_STARTS_AS_NUMBER = re.compile(r"[<>＜≤]? ?[-+]?[.,]?\d+(?![\d/]|O\b|H\b)")
+
 
 def build_frame(layout: Layout, glossary: Glossary, ledger: Ledger) -> Frame:
     grid, anchor = layout.grid, layout.header
@@ -26,19 +27,16 @@ def build_frame(layout: Layout, glossary: Glossary, ledger: Ledger) -> Frame:
     rows = grid.rows
     above = _lines_above(rows, anchor)
     body = list(compress(range(anchor + 1, len(rows)), map(any, rows[anchor + 1 :])))
-    below = [] if layout.long else _lines_below(grid, body, glossary)
+    below = [] if layout.long else _lines_below(grid, anchor, body, glossary)
     for line in below:
         body.remove(line)
 
     header_lines = [*above, anchor, *below]
     width = max(map(len, rows))
-    block = [
-        [cell.strip() for cell in rows[line]] + [""] * (width - len(rows[line]))
-        for line in header_lines
-    ]
+    block = [[cell.strip() for cell in _padded(rows[line], width)] for line in header_lines]
     upper, main, lower = block[: len(above)], block[len(above)], block[len(above) + 1 :]
-    cells = list(zip_longest(*[rows[line] for line in body], fillvalue=""))
-    cells += [("",) * len(body)] * (width - len(cells))
+    flat = list(chain.from_iterable(_padded(rows[line], width) for line in body))
+    cells = [flat[at::width] for at in range(width)]
 
     columns = []
     groups = [_spread(row, [main, *lower]) for row in upper]
@@ -53,9 +51,11 @@ def build_frame(layout: Layout, glossary: Glossary, ledger: Ledger) -> Frame:
         if header or heading.meaning or any(map(str.strip, cells[at])):
             columns.append(Column(header, heading, cells[at], grid, at, body))
 
+    columns = _with_merged_sodium(grid, columns)
+
     titles = [line for line in range(anchor) if line not in above and "".join(rows[line]).strip()]
     if titles:
-        ledger.note("titles", lines=listing(map(grid.line, titles)))
+        ledger.note(grid.worded("titles"), lines=listing(map(grid.line, titles)))
     remarks = [" ".join(rows[line]) for line in titles]
     remarks += [cell for row in upper for cell in row if _is_remark(cell)]
     # A unit in the corner is for all, and the titles of a turned sheet have become headers.
@@ -70,6 +70,33 @@ def build_frame(layout: Layout, glossary: Glossary, ledger: Ledger) -> Frame:
         )
     ]
     return Frame(grid, columns, body, header_lines, remarks)
+
+
+def _padded(row: list[str], width: int) -> list[str]:
+    return row if len(row) == width else row + [""] * (width - len(row))
+
+
+def _with_merged_sodium(grid: Grid, columns: list[Column]) -> list[Column]:
+    """One value merged across the Na and K columns is their sum."""
+    pair = [column for column in columns if column.meaning in ("Na", "K")]
+    if len(pair) != 2:
+        return columns
+    span = (pair[0].at, pair[1].at)
+    merged = {top for (top, left), (_, right) in grid.merges if (left, right) == span}
+    if not merged.intersection(pair[0].lines):
+        return columns
+    first = pair[0]
+
+    def part(header: str, meaning: str | None, of_merged: bool) -> Column:
+        rows = zip(first.cells, first.lines, strict=True)
+        cells = [cell if (line in merged) == of_merged else "" for cell, line in rows]
+        heading = attrs.evolve(first.heading, meaning=meaning)
+        return Column(header, heading, cells, grid, first.at, first.lines)
+
+    at = columns.index(first)
+    apart = part(first.header, first.meaning, of_merged=False)
+    together = part(f"{first.header} + {pair[1].header}", "Na+K", of_merged=True)
+    return [*columns[:at], apart, together, *columns[at + 1 :]]
 
 
 def _is_remark(cell: str) -> bool:
@@ -87,32 +114,35 @@ def _lines_above(rows: list[list[str]], anchor: int) -> list[int]:
     return lines
 
 
-def _lines_below(grid: Grid, body: Sequence[int], glossary: Glossary) -> list[int]:
+def _lines_below(grid: Grid, anchor: int, body: Sequence[int], glossary: Glossary) -> list[int]:
     """The rows of units, or of names in another language, before the first sample."""
+    analytes = {at for at, cell in enumerate(grid.rows[anchor]) if glossary.read(cell).analyte}
     lines = []
     for line in body[:ROWS_BELOW]:
         row = grid.rows[line]
-        if _continues_header(row, glossary):
+        if _continues_header(row, analytes, glossary):
             lines.append(line)
         elif has_numbers(row) and not any(is_labelled("reference", cell) for cell in row[:3]):
             break
-    if grid.turned:
-        last = [line for line in body[-ROWS_BELOW:] if line not in lines]
-        lines += [
-            line
-            for line in last
-            if any(glossary.read(cell) == Heading("unit") for cell in grid.rows[line])
-        ]
+    # Where the samples run across, the units may stand to the right of them.
+    for line in body[-ROWS_BELOW:] if grid.turned and not lines else ():
+        if sum(glossary.read(cell).is_only_a_unit for cell in grid.rows[line]) * 2 > len(analytes):
+            lines.append(line)
     return lines
 
 
-def _continues_header(row: list[str], glossary: Glossary) -> bool:
-    texts = [cell.strip() for cell in row if not is_a("missing", cell)]
-    headings = [glossary.read(cell) for cell in texts]
-    if any(looks_numeric(text) or re.match(r"<?[0-9.,]+ ?[mµμugp]", text) for text in texts):
+def _continues_header(row: list[str], analytes: set[int], glossary: Glossary) -> bool:
+    texts = {at: cell.strip() for at, cell in enumerate(row) if not is_a("missing", cell)}
+    if any(_STARTS_AS_NUMBER.match(text) or is_a("not_detected", text) for text in texts.values()):
         return False
-    known = sum(bool(h.unit or h.holds_numbers or h.meaning == "unit") for h in headings)
-    return known > 0 and known >= min(2, len(texts) / 2)
+    headings = [glossary.read(text) for text in texts.values()]
+    known = sum(bool(heading.unit or heading.meaning) for heading in headings)
+    if known * 2 > len(texts) or sum(heading.is_only_a_unit for heading in headings) >= 2:
+        return True
+    # Words under the ions and no sample's name: units that are not known, and must not be ignored.
+    unnamed = bool(texts) and min(texts) in analytes and min(analytes) > 0
+    labelled = Heading("unit") in headings[:1]
+    return (unnamed or labelled) and len(analytes & texts.keys()) * 2 > len(analytes)
 
 
 def _spread(row: list[str], under: list[list[str]]) -> list[str]:

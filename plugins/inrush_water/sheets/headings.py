@@ -15,7 +15,8 @@ LONGEST_HEADER = 120
 
 _QUALIFIERS = re.compile(WORDS["qualifiers"])
 _PIECES = re.compile(
-    r"[()\[\],;:]|(?<=[\u4e00-\u9fff])[ /]*(?=[a-zδ])|(?<=[a-z0-9+-])[ /]*(?=[\u4e00-\u9fff])"
+    r"[()\[\],;:]| (?=[a-z]+/[a-z])"
+    r"|(?<=[\u4e00-\u9fff])[ /]*(?=[a-zδ])|(?<=[a-z0-9+-])[ /]*(?=[\u4e00-\u9fff])"
 )
 # c(1/2Ca2+) and c(1/zB) in mmol/L are how Chinese standards write meq/L.
 _PER_CHARGE = re.compile(r"(?<![0-9])1/[23z] ?(?:b ?z?[±+-]*(?![a-z]))?")

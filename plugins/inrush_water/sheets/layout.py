@@ -59,7 +59,8 @@ def find_layout(grid: Grid, glossary: Glossary) -> Layout | None:
         if _is_long_header(grid, line, [glossary.read(cell) for cell in row]):
             names = row.index(next(c for c in row if glossary.read(c).meaning == "parameter"))
             weight = weigh({row[names] for row in grid.rows[line:] if len(row) > names}, glossary)
-            if weight > max(down):
+            # A row of data names one parameter, and its sample may be called K.
+            if weight and max(down) <= weight + 10:
                 return Layout(grid, line, True, weight)
     if max(across) > max(down):
         return Layout(grid.turn(), across.index(max(across)), False, max(across))
@@ -79,7 +80,7 @@ def _is_long_header(grid: Grid, line: int, headings: list[Heading]) -> bool:
     if not 0 < meanings.count("parameter") == meanings.count("value"):
         return False
     beside = meanings.index("value") + 1
-    if "".join(grid.rows[line][beside : beside + 1]).strip():
+    if beside == len(headings) or grid.rows[line][beside].strip():
         return True
     below = ["".join(row[beside : beside + 1]) for row in grid.rows[line + 1 : line + 20]]
     return not any(looks_numeric(cell) for cell in below if not is_a("missing", cell))

@@ -22,6 +22,9 @@ def widen(frame: Frame, glossary: Glossary, ledger: Ledger) -> Frame:
     """A column for each parameter and unit, and a row for each sample."""
     blocks = list(_blocks(frame))
     roles = choose_roles(_without_row_numbers(frame), ledger)
+    first = frame.columns[0]
+    if not roles.keys() & {"sample", "site"} and not first.meaning and _repeats(first):
+        roles = {"sample": attrs.evolve(first, heading=Heading("sample")), **roles}
     entries = [
         row
         for row in range(len(frame.lines))
@@ -31,7 +34,8 @@ def widen(frame: Frame, glossary: Glossary, ledger: Ledger) -> Frame:
     remarks = [" ".join(frame.grid.rows[frame.lines[row]]) for row in others]
     if others:
         ledger.note(
-            "other_rows", lines=listing(frame.grid.line(frame.lines[row]) for row in others)
+            frame.grid.worded("other_rows"),
+            lines=listing(frame.grid.line(frame.lines[row]) for row in others),
         )
 
     keys = list(_sample_keys(list(roles.values()), entries))
@@ -71,9 +75,9 @@ def widen(frame: Frame, glossary: Glossary, ledger: Ledger) -> Frame:
             heading = glossary.settle(_heading(name, unit, values.heading, glossary), name, header)
             columns.append(Column(header, heading, cells, frame.grid, values.at, places))
 
-    used = [*roles.values(), *(column for block in blocks for column in block.values())]
+    used = {column.at for each in (roles, *blocks) for column in each.values()}
     if unread := [
-        c.header or c.position for c in frame.columns if c not in used and not c.is_empty
+        c.header or c.position for c in frame.columns if c.at not in used and not c.is_empty
     ]:
         ledger.note("unused", columns=listing(unread, 40))
     return Frame(frame.grid, columns, lines, (), [*frame.remarks, *remarks], clashes)
@@ -99,6 +103,11 @@ def _without_row_numbers(frame: Frame) -> Frame:
         )
     ]
     return attrs.evolve(frame, columns=columns)
+
+
+def _repeats(column: Column) -> bool:
+    """Whether a column is filled, and its cells come again as a sample's name would."""
+    return all(column.cells[:2]) and len(set(column.cells)) * 2 <= len(column.cells)
 
 
 def _is_entry(block: Block, row: int, glossary: Glossary) -> bool:

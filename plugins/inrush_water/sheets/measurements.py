@@ -8,6 +8,7 @@ import attrs
 import numpy as np
 
 from inrush_core import Array
+from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.sheets import cells
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.headings import Heading
@@ -30,11 +31,19 @@ class Measured:
     basis: str | None
     odd: dict[str, tuple[cells.Value, list[int]]]
     """Each text that is not an ordinary number, with its rows."""
+    possible: tuple[float, float] = (-1e100, 1e100)
 
     @property
     def is_bare(self) -> bool:
         """Neither its header nor its cells state a unit."""
         return not self.column.heading.unit and not any(v.unit for v, _ in self.odd.values())
+
+    def unit_text(self) -> str:
+        if self.name not in ANALYTES:
+            return ""
+        in_cells = dict.fromkeys(value.unit for value, _ in self.odd.values() if value.unit)
+        unit = self.unit or ", ".join(in_cells) or ANALYTES[self.name].unit
+        return f"{unit} as {self.basis}" if self.basis else unit
 
     def values(self) -> Array:
         """In the analyte's own unit."""
@@ -58,8 +67,13 @@ def measure(frame: Frame, taken: Sequence[Column], ledger: Ledger) -> dict[str, 
     ]
     marks = _decimal_marks(columns, typed=frame.grid.sheet is not None)
     found: dict[str, list[Measured]] = {}
+    has_ions = any(column.meaning in (*MAJOR_IONS, "Na") for column in columns)
     for column in columns:
-        found.setdefault(column.meaning or "", []).append(_read(column, marks))
+        each = _read(column, marks)
+        # Without ions beside it, a column headed B or F need not be boron or fluoride.
+        if each.name in ANALYTES and (has_ions or len(column.header) > 1):
+            each.possible = ANALYTES[each.name].range
+        found.setdefault(each.name, []).append(each)
     usable = {name: _usable(name, each, ledger) for name, each in found.items()}
     return {name: each for name, each in usable.items() if each}
 
@@ -77,10 +91,10 @@ def _as_numbers(column: Column) -> Column:
 
 
 def _decimal_marks(columns: Sequence[Column], typed: bool) -> Counter[str]:
-    texts = [column.cells for column in columns]
-    if not any("," in (joined := "".join(each)) or "，" in joined for each in texts):
+    odd = {c.cells[row] for c in columns for row in np.flatnonzero(np.isnan(c.plain)).tolist()}
+    if not any("," in text or "，" in text for text in odd):
         return Counter()
-    marks = cells.count_decimal_marks(chain.from_iterable(texts))
+    marks = cells.count_decimal_marks(chain.from_iterable(column.cells for column in columns))
     # A workbook's true numbers reach us with a point, which must never pass for thousands.
     marks["."] += typed and marks[","] > 0
     return marks
@@ -184,7 +198,7 @@ def _checked(each: Measured, wanted: Array, ledger: Ledger) -> Array:
             _reject(each, rows, value.kind, ledger)
         elif value.kind != "plain":
             ledger.flag(rows, value.kind, name, value=quote(text))
-    low, high = ANALYTES[name].range if name in ANALYTES else (-1e100, 1e100)
+    low, high = each.possible
     impossible = wanted & ((values < low) | (values > high))
     _reject(each, np.flatnonzero(impossible).tolist(), "impossible", ledger)
     return np.where(impossible, np.nan, values)

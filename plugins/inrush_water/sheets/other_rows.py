@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
+from inrush_water.sheets.cells import looks_numeric
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.headings import Glossary
 from inrush_water.sheets.ledger import Ledger, listing
@@ -66,12 +67,14 @@ def drop_other_rows(frame: Frame, ids: Column | None, glossary: Glossary, ledger
                 if row < last and units_stated(text) - units_stated(" ".join(_stated(frame))) - {
                     "mg/L"
                 }:
-                    raise ledger.refusal("second_table", line=frame.grid.line(frame.lines[row]))
+                    raise ledger.refusal(
+                        frame.grid.worded("second_table"), line=frame.grid.line(frame.lines[row])
+                    )
                 if row > last:
                     remarks.append(text)
     if told:
         rows = (f"{frame.grid.line(frame.lines[row])} ({told[row]})" for row in sorted(told))
-        ledger.note("other_rows", lines=listing(rows, 20))
+        ledger.note(frame.grid.worded("other_rows"), lines=listing(rows, 20))
     return attrs.evolve(frame.without(dropped), remarks=remarks)
 
 
@@ -94,10 +97,7 @@ def _summaries(frame: Frame, ids: Column | None, first_value: int) -> dict[int, 
         rows = [
             row
             for row, cell in enumerate(column.cells)
-            if cell in labels
-            and (
-                column is ids or not ids or ids.heading.rank > 2 or is_a("missing", ids.cells[row])
-            )
+            if cell in labels and (column is ids or not ids or _names_nothing(ids, row, cell))
         ]
         for step in (1, -1):
             for row in rows:
@@ -107,6 +107,12 @@ def _summaries(frame: Frame, ids: Column | None, first_value: int) -> dict[int, 
                         break
                     found[row] = column.cells[row].strip()
     return found
+
+
+def _names_nothing(ids: Column, row: int, label: str) -> bool:
+    """The numbering of the rows often runs on through the means."""
+    name = ids.cells[row]
+    return is_a("missing", name) or (looks_numeric(name) and is_labelled("summary", label))
 
 
 def _numbers_the_columns(row: Sequence[str]) -> bool:
@@ -127,8 +133,11 @@ def _repeats_header(
         if any(above) and list(map(glossary.read, above)) == list(map(glossary.read, cells)):
             return True
     headings = [glossary.read(cell) for cell in cells if not is_a("missing", cell)]
-    if sum(h.is_only_a_unit or (h.holds_numbers and not h.leftover) for h in headings) >= 2:
-        raise ledger.refusal("second_table", line=frame.grid.line(frame.lines[row]))
+    known = sum(h.is_only_a_unit or (h.holds_numbers and not h.leftover) for h in headings)
+    if known >= max(2, len(headings) / 2):
+        raise ledger.refusal(
+            frame.grid.worded("second_table"), line=frame.grid.line(frame.lines[row])
+        )
     return False
 
 
@@ -138,17 +147,22 @@ def _is_note(
     """Whether a row with few numbers is a note, and not a sample with few values."""
     line = frame.lines[row]
     texts = [fold(cell) for cell in frame.grid.rows[line] if key(cell)]
-    if not texts or pattern("rows", "note").match(texts[0]):
-        return not _count_numbers(numeric, row) or not re.search(r"\d", texts[0]) or ":" in texts[0]
+    worded = not texts or pattern("rows", "note").match(texts[0])
     if _count_numbers(numeric, row):
-        return False
-    marked = [c.cells[row] for c in numeric if c.cells[row].strip()]
-    if (
-        any(is_a("missing", cell) or is_a("not_detected", cell) for cell in marked)
-        and len(marked) > 1
-    ):
-        return False
-    if ids is None or not ids.cells[row].strip() or _PROSE.search(texts[0]):
+        # "source water" and 注1 are names, but 制表日期 beside a year is not.
+        return bool(worded and texts) and (":" in texts[0] or not re.search("[a-z0-9]", texts[0]))
+    if worded:
         return True
-    set_apart = row > 0 and line - frame.lines[row - 1] > 1 and row > last
-    return len(texts) == 1 and (set_apart or not re.search(r"\d", texts[0]))
+    filled = [column.cells[row] for column in numeric if column.cells[row].strip()]
+    if len(filled) > 1 and any(is_a("missing", c) or is_a("not_detected", c) for c in filled):
+        return False
+    if _PROSE.search(texts[0]):
+        return True
+    if len(filled) * 2 > len(numeric) and len(texts) > 1:
+        return False
+    if ids is None or not ids.cells[row].strip():
+        return True
+    # A lone word is a heading among the samples, or a note set apart under them.
+    if row < last:
+        return len(texts) == 1 and not re.search(r"\d", texts[0])
+    return len(texts) == 1 and row > 0 and line - frame.lines[row - 1] > 1

@@ -1,6 +1,5 @@
 """From a file to a table of analyses."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -8,8 +7,8 @@ import attrs
 import numpy as np
 
 from inrush_core import Array, DataError, ReadOptions, suggest
-from inrush_water.chemistry.balance import balance_error
 from inrush_water.chemistry.ions import MAJOR_IONS
+from inrush_water.sheets.bases import settle_bases
 from inrush_water.sheets.dates import read_dates
 from inrush_water.sheets.derived import derive
 from inrush_water.sheets.frame import Column, Frame
@@ -20,9 +19,10 @@ from inrush_water.sheets.long_form import widen
 from inrush_water.sheets.measurements import Measured, combine, measure
 from inrush_water.sheets.opening import open_table
 from inrush_water.sheets.other_rows import drop_other_rows
+from inrush_water.sheets.ragged import refuse_shifted_rows, spoil_shifted_rows
 from inrush_water.sheets.roles import choose_ids, choose_roles, read_ids, read_labels
 from inrush_water.sheets.row_units import apply_row_units
-from inrush_water.sheets.unstated import FAILS, settle_bases, settle_units, unit_text
+from inrush_water.sheets.unstated import settle_units
 from inrush_water.sheets.vocabulary import ANALYTES
 from inrush_water.table import DEFAULT_FEATURES, Reading, WaterTable
 
@@ -66,6 +66,8 @@ def read_cells(
     ledger = Ledger(layout.grid.origin, features, notes=notes)
 
     frame = build_frame(layout, glossary, ledger)
+    if layout.long or frame.grid.turned:
+        refuse_shifted_rows(frame, ledger)
     if layout.long:
         frame = widen(frame, glossary, ledger)
     if not any(column.heading.holds_numbers for column in frame.columns):
@@ -94,7 +96,8 @@ def read_cells(
         ledger,
         bare_tds="TDS" in values and not found["TDS"][0].unit and found["TDS"][0].is_bare,
     )
-    _spoil_shifted_rows(frame, values, ledger)
+    if not layout.long and not frame.grid.turned:
+        spoil_shifted_rows(frame, values, ledger)
     if not options.only and 0 < len(absent := [i for i in MAJOR_IONS if i not in values]) < len(
         MAJOR_IONS
     ):
@@ -129,37 +132,11 @@ def _combine(
     return values, used
 
 
-def _spoil_shifted_rows(frame: Frame, values: Mapping[str, Array], ledger: Ledger) -> None:
-    """In a text file, a separator too many or too few moves values into the wrong columns."""
-    grid = frame.grid
-    if grid.sheet is not None or len(set(map(len, grid.rows))) == 1:
-        return
-    if grid.turned or not frame.header_lines:
-        return
-    width = max(len(grid.rows[line]) for line in frame.header_lines)
-    lengths = [len(grid.rows[line]) for line in frame.lines]
-    usual = Counter(lengths).most_common(1)[0][0]
-    needed = max(
-        (c.at for c in frame.columns if c.meaning and ledger.matters(c.meaning)), default=0
-    )
-    named = max(column.at for column in frame.columns if column.header or column.meaning)
-    balanced = np.abs(balance_error(values)) < FAILS
-    for sample, (line, length) in enumerate(zip(frame.lines, lengths, strict=True)):
-        if length == width:
-            continue
-        spills = length > width and any(map(str.strip, grid.rows[line][named + 1 :]))
-        # Empty cells at the end are often left off or added, which the balance can vouch for.
-        if spills or ((length <= needed or length > max(width, usual)) and not balanced[sample]):
-            ledger.broken.pop(sample, None)
-            text = quote(" | ".join(grid.rows[line]))
-            ledger.spoil(sample, "ragged", row=line + 1, count=length, width=width, value=text)
-
-
 def _readings(
     frame: Frame, roles: Mapping[str, Column], used: Sequence[Measured]
 ) -> tuple[Reading, ...]:
     read = {(column.at, column.header): (role, "") for role, column in roles.items()}
-    read |= {(e.column.at, e.column.header): (e.name, unit_text(e)) for e in used}
+    read |= {(e.column.at, e.column.header): (e.name, e.unit_text()) for e in used}
     return tuple(
         Reading(
             quote(column.header) or f"@{column.position}",

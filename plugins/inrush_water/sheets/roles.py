@@ -11,7 +11,7 @@ from inrush_water.sheets.ledger import Ledger, listing, quote
 from inrush_water.sheets.vocabulary import INVISIBLE, is_a
 
 _WATER_TYPE = re.compile("HCO3|SO4|HCO₃|SO₄")
-_HIDDEN = re.compile(f"[\x00-\x08\x0e-\x1f\x7f-\x9f{INVISIBLE}]")
+_HIDDEN = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f-\x9f\u200b\ufeff]")
 # The two ways in which a CSV file keeps a spreadsheet from changing text: '=A1 and ="001".
 _PROTECTED = re.compile(r"""'(\s*[=+\-@].*)|="(.*)" """.strip())
 
@@ -67,7 +67,7 @@ def _one_source(columns: list[Column], ledger: Ledger) -> Column:
 
 
 def _clean(cell: str) -> str:
-    text = " ".join(_HIDDEN.sub("", cell).split())
+    text = " ".join(_HIDDEN.sub("", cell).strip(INVISIBLE).split())
     protected = _PROTECTED.fullmatch(text)
     return protected[protected.lastindex or 0] if protected else text
 

@@ -30,7 +30,8 @@ def apply_row_units(frame: Frame, ids: Column | None, ledger: Ledger) -> Frame:
     ]
     if repeats := sorted(set(range(len(stated))).difference(kept)):
         ledger.note(
-            "unit_rows", lines=listing(frame.grid.line(frame.lines[row]) for row in repeats)
+            frame.grid.worded("unit_rows"),
+            lines=listing(frame.grid.line(frame.lines[row]) for row in repeats),
         )
 
     columns = []

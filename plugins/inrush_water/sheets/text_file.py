@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -14,6 +15,8 @@ from inrush_water.sheets.ledger import refusal
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252"]
 DELIMITERS = ",;\t|， "
 SAMPLE_CHARACTERS = 20_000
+
+_NOT_ASCII = re.compile(rb"[\x80-\xff][^\0-/;]*")
 
 
 def read_text(origin: str, data: bytes) -> Grid:
@@ -38,7 +41,10 @@ def read_text(origin: str, data: bytes) -> Grid:
 def _decode(origin: str, data: bytes) -> str:
     import chardet
 
-    encoding = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=len(data))["encoding"]
+    # The detector is made for prose. Among numbers, a few labels repeated down a column mislead
+    # it, so it is shown each word that is not ASCII once. UTF-16 has no such words.
+    words = b"" if b"\0" in data else b" ".join(dict.fromkeys(_NOT_ASCII.findall(data)))
+    encoding = chardet.detect(words or data, include_encodings=ENCODINGS)["encoding"]
     if encoding is None:
         raise refusal("not_a_table", file=origin)
     try:

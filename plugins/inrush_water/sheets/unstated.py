@@ -1,4 +1,4 @@
-"""Units and bases that a sheet leaves out: settled by the chemistry where it is clear."""
+"""Units that a sheet leaves out: settled by the chemistry where it is clear."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ import numpy as np
 from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import MAJOR_ANIONS, MAJOR_CATIONS, MAJOR_IONS
-from inrush_water.sheets.derived import bicarbonate, with_sodium_and_potassium
+from inrush_water.sheets.derived import with_sodium_and_potassium
 from inrush_water.sheets.frame import Frame
 from inrush_water.sheets.headings import read_heading
 from inrush_water.sheets.ledger import Ledger, listing, quote
@@ -24,7 +24,7 @@ FAILS = 10.0
 _SAYS_UNIT = re.compile(r"\b(?:units?|all|values|concentrations?|results)\b|单位|浓度|含量")
 
 
-def _values(found: Found) -> dict[str, Array]:
+def first_look(found: Found) -> dict[str, Array]:
     """A first look at the table, with nothing put on record."""
     values: dict[str, Array] = {}
     for name, columns in found.items():
@@ -34,7 +34,7 @@ def _values(found: Found) -> dict[str, Array]:
     return with_sodium_and_potassium(values)
 
 
-def _typical(errors: Array) -> float:
+def typical(errors: Array) -> float:
     """The median size of the errors that are known; infinite if none is."""
     known = np.sort(np.abs(errors[~np.isnan(errors)]))
     return (
@@ -110,7 +110,7 @@ def _settle_mixed(found: Found, stated: str, bare: list[Measured], ledger: Ledge
     errors = {}
     for unit in (stated, "mg/L"):
         _assume(found, unit)
-        errors[unit] = _typical(balance.balance_error(_values(found)))
+        errors[unit] = typical(balance.balance_error(first_look(found)))
     best, other = sorted(errors, key=errors.__getitem__)
     headers = listing(each.column.header for each in bare)
     if not errors[best] < FAILS < errors[other]:
@@ -127,7 +127,7 @@ def _as_if(values: Mapping[str, Array], unit: str) -> dict[str, Array]:
 
 def _refuse_other_units(found: Found, first: Measured, ledger: Ledger) -> None:
     """Refuse a table, or a row, whose bare numbers are not mg/L."""
-    values = _values(found)
+    values = first_look(found)
     if "HCO3" not in values and "alkalinity" in values:
         values["HCO3"] = values["alkalinity"]
     plus = np.sum([balance.column(values, ion) for ion in MAJOR_CATIONS], axis=0)
@@ -142,23 +142,30 @@ def _refuse_other_units(found: Found, first: Measured, ledger: Ledger) -> None:
         return close
 
     shares = (near(plus, 100) & near(minus, 100)) | (near(plus, 50) & near(minus, 50))
-    evidence = {"%": shares & (error > balance.BALANCE_LIMIT)}
-    for unit in ("meq/L", "mmol/L"):
-        balanced = np.abs(balance.balance_error(_as_if(values, unit))) < balance.BALANCE_LIMIT
-        evidence[unit] = (
-            balanced & (error > FAILS) & (short | ((total < 100) & ~(total * 2 > solids)))
-        )
+    as_meq, as_mmol = (
+        np.abs(balance.balance_error(_as_if(values, u))) for u in ("meq/L", "mmol/L")
+    )
+    slight = (error > FAILS) & (short | ((total < 100) & ~(total * 2 > solids)))
+    evidence = {
+        "%": shares & (error > balance.BALANCE_LIMIT),
+        "meq/L": slight & (as_meq < balance.BALANCE_LIMIT) & (as_meq <= as_mmol),
+        "mmol/L": slight & (as_mmol < balance.BALANCE_LIMIT) & (as_mmol < as_meq),
+    }
     # Weaker signs count when most of the table shows them.
-    complete = np.count_nonzero(total > 0)
-    as_meq = np.abs(balance.balance_error(_as_if(values, "meq/L")))
+    complete = int(np.count_nonzero(total > 0))
+    either = evidence["meq/L"] | evidence["mmol/L"]
+    lopsided = (as_meq < balance.BALANCE_LIMIT) & (error > FAILS) & (complete > 2)
+    lopsided |= slight & (total < 50) & (as_meq * 2 < error) & (error > 2 * FAILS)
     common = {
         "%": shares | near(total, 100) | (near(plus, 1) & near(minus, 1)),
-        "meq/L": evidence["meq/L"]
-        | ((as_meq < balance.BALANCE_LIMIT) & (error > FAILS) & (complete > 2)),
-        "mmol/L": evidence["mmol/L"],
+        "mmol/L" if typical(as_mmol) < typical(as_meq) else "meq/L": either | lopsided,
         "g/L": (total > 0) & ((total * 300 < solids) | ((total < 3) & (error < FAILS))),
         "?": short,
     }
+    if not complete and sum(ion in values for ion in MAJOR_IONS) > 3:
+        # With an ion or two absent, the rest must still be a fair part of the TDS.
+        some = np.nansum([balance.column(values, ion) for ion in MAJOR_IONS], axis=0)
+        common, complete = {"?": (some > 0) & (some * 20 < solids)}, len(some)
     for unit, rows in common.items():
         if np.count_nonzero(rows) * 2 > complete:
             why = {"%": "percentages", "?": "short_of_tds"}.get(unit, "evident_unit")
@@ -177,84 +184,8 @@ def _refuse_mislabelled_moles(found: Found, ledger: Ledger) -> None:
         each.unit != "mmol/L" or each.column.heading.told or each.is_bare for each in doubled
     ):
         return
-    values = _values(found)
+    values = first_look(found)
     halved = values | {each.name: values[each.name] / 2 for each in doubled}
-    as_moles, as_charge = (_typical(balance.balance_error(each)) for each in (values, halved))
+    as_moles, as_charge = (typical(balance.balance_error(each)) for each in (values, halved))
     if as_moles > balance.BALANCE_LIMIT > 2 * as_charge:
         raise ledger.refusal("moles", header=quote(doubled[0].column.header), name=doubled[0].name)
-
-
-def settle_bases(found: dict[str, list[Measured]], ledger: Ledger) -> None:
-    """Say what hardness and alkalinity are expressed as, or take them out of `found`."""
-    for name in ("hardness", "alkalinity"):
-        for each in list(found.get(name, [])):
-            stated = each.basis or any(value.basis for value, _ in each.odd.values())
-            if (
-                stated
-                or standard_of(each.unit) not in (None, "mg/L")
-                or np.isnan(each.numbers).all()
-            ):
-                continue
-            if not _settle_basis(each, found, ledger):
-                found[name].remove(each)
-        if name in found and not found[name]:
-            del found[name]
-
-
-def _settle_basis(each: Measured, found: Found, ledger: Ledger) -> bool:
-    values, written = _values(found), each.unit
-    options: list[tuple[str | None, str | None]] = [(written or "mg/L", "CaCO3")]
-    if each.name == "alkalinity":
-        options.append((written or "mg/L", "HCO3"))
-    # Old tables head German degrees with mg/L too.
-    options += [("°dH", None)] + [("meq/L", None)] * each.is_bare
-    errors = []
-    for each.unit, each.basis in options:
-        errors.append(_misfit(each.name, each.values().clip(-1e9, 1e9), values))
-    best, second = np.argsort([_typical(error) for error in errors], kind="stable")[:2]
-    header = quote(each.column.header)
-    if _is_clear(errors[best], errors[second]):
-        each.unit, each.basis = options[best]
-        ledger.note(f"{each.name}_basis", header=header, unit=unit_text(each))
-        return True
-    each.unit, each.basis = options[0]
-    if each.name == "hardness" and not ledger.matters("hardness"):
-        ledger.note("hardness_assumed", header=header)
-        return True
-    needed = ~np.isnan(each.numbers)
-    if each.name not in ledger.features:
-        needed &= np.isnan(balance.column(values, "HCO3")) & ledger.matters(each.name)
-    if needed.any() and (needed.all() or "HCO3" not in values):
-        raise ledger.refusal("basis", name=each.name, **each.column.place(int(np.argmax(needed))))
-    for row in np.flatnonzero(needed).tolist():
-        ledger.spoil(row, "basis", name=each.name, **each.column.place(row))
-    return False
-
-
-def _misfit(name: str, as_caco3: Array, values: Mapping[str, Array]) -> Array:
-    """How far, in percent, hardness or alkalinity is from what the other ions call for."""
-    if name == "hardness":
-        expected = balance.hardness(values)
-        return 100 * balance.ratio(as_caco3 - expected, as_caco3 + expected)
-    derived, measured = bicarbonate(as_caco3, values), balance.column(values, "HCO3")
-    by_balance = balance.balance_error({**values, "HCO3": derived})
-    direct = 100 * balance.ratio(derived - measured, derived + measured)
-    return np.where(np.isnan(direct), by_balance, direct)
-
-
-def _is_clear(best: Array, second: Array) -> bool:
-    """Whether one reading fits, and fits better than the next by more than chance would give."""
-    gain = (np.abs(second) - np.abs(best))[~np.isnan(best) & ~np.isnan(second)]
-    if not len(gain) or _typical(best) > FAILS:
-        return False
-    # A sound analysis is out by about 2%, so few samples must show a gain well above that.
-    scatter = max(float(gain.std()), 2.0)
-    return bool(gain.mean() > 2 * scatter / np.sqrt(len(gain)))
-
-
-def unit_text(each: Measured) -> str:
-    if each.name not in ANALYTES:
-        return ""
-    stated = [value.unit for value, _ in each.odd.values() if value.unit]
-    unit = each.unit or ", ".join(dict.fromkeys(stated)) or ANALYTES[each.name].unit
-    return f"{unit} as {each.basis}" if each.basis else unit
