@@ -61,7 +61,7 @@ def test_gradient_and_jacobian_match_finite_differences(activation, form, monkey
     # The first fold is padded, and its Jacobian takes two chunks.
     loss = Loss(network, rows, [np.arange(70), np.arange(90)], "float64")
     value = loss(np.tile(network.from_vectors(vector), (2, 1, 1)))[0, 0]
-    gram, cross = loss.normal_equations()
+    gram, cross = loss.normal_equations(loss.descent())
 
     outputs, contexts = by_hand(network, vector, rows.x[:70])
     errors = (rows.targets[:70] - outputs).ravel()
@@ -230,6 +230,14 @@ def test_rows_are_held_back_by_whole_sites_and_no_source_is_lost(seed):
     assert set(labels[~held]) == {0, 1, 2}
 
 
+def test_early_stopping_with_no_site_to_spare_trains_on_all_and_says_so():
+    rows, learner = blobs(), Bp(validation=0.3, epochs=40)
+    assert not learner.notes(fit(learner, rows))
+    state = fit(learner, attrs.evolve(rows, groups=rows.labels))
+    assert learner.facts(state)["epochs"] == 40
+    assert "too few sites" in learner.notes(state)[0]
+
+
 def test_divergence_keeps_the_best_weights_and_says_so():
     rows, learner = blobs(), Bp(trainer="traingd", learning_rate=50.0)
     state = fit(learner, rows)
@@ -249,6 +257,8 @@ def test_context_weights_matter_except_in_concurrent_mode():
         assert np.allclose(outputs, expected) == (mode == "concurrent")
 
 
-def test_trainlm_refuses_a_large_network():
+def test_networks_too_large_to_train_are_refused():
     with pytest.raises(DataError, match="at most 1,500 weights"):
         fit(Elman(hidden=100, trainer="trainlm"), blobs())
+    with pytest.raises(DataError, match="40,000,000 values"):
+        fit(Elman(hidden=200, steps=20), blobs(10_000))

@@ -49,7 +49,8 @@ class ImprovedSparrowSearch(Sparrows):
         swing: Array = wave(2 * np.pi * angle) * np.abs(2 * reach * best_first[0] - best_first)
         rise = math.sin(math.pi * progress)
         weight = self.min_weight + (self.max_weight - self.min_weight) * rise
-        return (1 - weight) * best_first + weight * swing
+        moved: Array = (1 - weight) * best_first + weight * swing
+        return moved
 
     def follow(self, points: Array, leader: Array, rng: np.random.Generator) -> Array:
         """leader·(1 + Lévy), with Mantegna's steps."""

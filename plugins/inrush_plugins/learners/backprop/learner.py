@@ -1,13 +1,13 @@
 """The settings of a back-propagation network, and the one path that trains one or many."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Literal, Self
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, Batch, DataError, Facts, Rows, State, TrainedLearner, setting
+from inrush_core import Array, Batch, DataError, Facts, Rows, State, TrainedLearner, setting, task
 from inrush_plugins.learners.backprop import trainers
 from inrush_plugins.learners.backprop.loss import Loss
 from inrush_plugins.learners.backprop.network import Network
@@ -20,10 +20,17 @@ from inrush_plugins.learners.backprop.stopping import (
 from inrush_plugins.learners.grouping import alike
 
 Trainer = Literal["traingd", "traingdm", "traingda", "traingdx", "trainlm", "momentum"]
+ADAPTIVE = ("traingda", "traingdx")
 
 MOST_TRAINLM_WEIGHTS = 1500
-_CHUNK_BYTES = 2**18
+MOST_FLOATS = 40_000_000
+_CHUNK_BYTES = 2**19
 """Candidates are trained in chunks whose hidden layers are about this big, to stay in cache."""
+_NOTES = {
+    "diverged": "Training diverged, and the best weights before that were kept. "
+    "Lower learner.learning_rate, or scale the inputs.",
+    "unwatched": "There were too few sites to hold any back, so training did not stop early.",
+}
 
 
 @attrs.frozen
@@ -68,12 +75,12 @@ class Backpropagation(TrainedLearner):
         return self.network(inputs, outputs).weight_count
 
     def floats_per_row(self, inputs: int, outputs: int) -> int:
-        # Only the predictions: `predict_batch` trains in small chunks of its own.
-        return 2 * outputs
+        return (self.hidden + 1) * (self.network(inputs, outputs).steps + 2) + outputs
 
     def fit(self, rows: Rows, rng: np.random.Generator, weights: Array | None) -> State:
         starts = None if weights is None else weights[None]
-        outcome = self._train([self], starts, rows, [np.arange(len(rows))], [rng])
+        with task("Training", self.epochs) as advance:
+            outcome = self._train([self], starts, rows, [np.arange(len(rows))], [rng], advance)
         state = {name: array[0, 0, ...] for name, array in attrs.asdict(outcome).items()}
         return {**state, "outputs": np.array(rows.targets.shape[1])}
 
@@ -109,12 +116,7 @@ class Backpropagation(TrainedLearner):
         return facts
 
     def notes(self, state: State) -> list[str]:
-        if not state["diverged"]:
-            return []
-        return [
-            "Training diverged, and the best weights before that were kept. "
-            "Lower learner.learning_rate, or scale the inputs."
-        ]
+        return [note for flag, note in _NOTES.items() if state[flag]]
 
     @property
     def _dtype(self) -> str:
@@ -126,6 +128,18 @@ class Backpropagation(TrainedLearner):
             floats += network.weight_count**2 // 4
         return floats * np.dtype(self._dtype).itemsize
 
+    def _check_size(self, network: Network, rows: int) -> None:
+        if self.trainer == "trainlm" and network.weight_count > MOST_TRAINLM_WEIGHTS:
+            raise DataError(
+                f"trainlm takes at most {MOST_TRAINLM_WEIGHTS:,} weights, and this network has "
+                f'{network.weight_count:,}; lower learner.hidden or set learner.trainer="traingdx"'
+            )
+        if rows * self.floats_per_row(network.inputs, network.outputs) > MOST_FLOATS:
+            raise DataError(
+                f"training {self.hidden} hidden units on {rows:,} rows would hold over "
+                f"{MOST_FLOATS:,} values; lower learner.hidden"
+            )
+
     def _train(
         self,
         learners: Sequence[Self],
@@ -133,14 +147,11 @@ class Backpropagation(TrainedLearner):
         rows: Rows,
         folds: Sequence[Array],
         rngs: Sequence[np.random.Generator],
+        advance: Callable[[], None] | None = None,
     ) -> Outcome:
         """Train learners that differ from this one only in rate, momentum and dropout."""
         network = self.network(rows.x.shape[1], rows.targets.shape[1])
-        if self.trainer == "trainlm" and network.weight_count > MOST_TRAINLM_WEIGHTS:
-            raise DataError(
-                f"trainlm takes at most {MOST_TRAINLM_WEIGHTS:,} weights, and this network has "
-                f'{network.weight_count:,}; lower learner.hidden or set learner.trainer="traingdx"'
-            )
+        self._check_size(network, len(rows))
         early = None
         if self.validation:
             folds, early = self._split(network, rows, folds, rngs)
@@ -163,6 +174,8 @@ class Backpropagation(TrainedLearner):
                 goal=self.goal,
                 min_gradient=default_gradient if self.min_gradient is None else self.min_gradient,
                 early=early,
+                advance=advance,
+                may_diverge=self.trainer not in (*ADAPTIVE, "trainlm"),
             )
 
     def _split(
@@ -191,7 +204,8 @@ class Backpropagation(TrainedLearner):
         momentum = np.array([[learner.momentum] for learner in learners], weights.dtype)
         if self.trainer in ("traingd", "traingda"):
             momentum[:] = 0
+        if (momentum == momentum[0]).all():
+            momentum = momentum[0]  # one number multiplies quicker than a column
         gain = np.ones_like(momentum) if self.trainer == "momentum" else 1 - momentum
-        adaptive = self.trainer in ("traingda", "traingdx")
-        rule = trainers.adaptive_rate if adaptive else trainers.fixed_rate
+        rule = trainers.adaptive_rate if self.trainer in ADAPTIVE else trainers.fixed_rate
         return rule(loss, weights, rate, momentum, gain)

@@ -65,7 +65,7 @@ class Loss:
     def descent(self) -> Array:
         """G = −∇loss, shaped like the weights."""
         inputs, incoming = self.network.inputs + 1, self.network.incoming
-        table = np.zeros(self._table.shape, self._x.dtype)
+        table: Array = np.zeros(self._table.shape, self._x.dtype)
         np.matmul(self._seen, self._pull.mT, out=table[..., incoming:])
         total = None
         for blame, context in self._flow_back(self._output_weights @ self._pull, slice(None)):
@@ -73,12 +73,16 @@ class Loss:
             if context is not None:
                 table[..., inputs:incoming] += blame @ context.mT
         assert total is not None
-        lines = table.reshape(len(table), -1, table.shape[-1])
-        np.matmul(total.reshape(*lines.shape[:2], -1), self._x.mT, out=lines[..., :inputs])
-        return table.reshape(*table.shape[:2], -1)
+        folds, candidates, units, _ = self._table.shape
+        lines = table.reshape(folds, candidates * units, -1)[..., :inputs]
+        np.matmul(total.reshape(folds, candidates * units, -1), self._x.mT, out=lines)
+        return table.reshape(folds, candidates, -1)
 
-    def normal_equations(self) -> tuple[Array, Array]:
-        """JᵀJ and Jᵀe, for the Jacobian J of the outputs and the errors e = targets − outputs."""
+    def normal_equations(self, descent: Array) -> tuple[Array, Array]:
+        """JᵀJ and Jᵀe, for the Jacobian J of the outputs and the errors e = targets − outputs.
+
+        Jᵀe is a multiple of `descent`, the result of the method above.
+        """
         *lead, units, columns = self._table.shape
         incoming, outputs = self.network.incoming, self.network.outputs
         own = units * (incoming + 1)
@@ -94,7 +98,7 @@ class Loss:
             gram[..., column, :, :incoming] = block[..., -1, :, :-1]
             gram[..., :incoming, :, column] = block[..., :-1, :, -1]
             gram[..., column, :, column] = block[..., -1, :, -1]
-        return gram.reshape(*lead, units * columns, -1), self.descent() / self._share[..., 0, :1]
+        return gram.reshape(*lead, units * columns, -1), descent / self._share[..., 0, :1]
 
     def _jacobian(self, rows: slice) -> Array:
         """(outputs, folds, candidates, weights, rows), without the other outputs' own weights."""
@@ -102,11 +106,11 @@ class Loss:
         real = self._share[..., :1, rows] > 0
         reach = np.moveaxis(self._output_weights, -1, 0)[..., None] * real
         jacobian = np.zeros((*reach.shape[:-1], self.network.incoming + 1, reach.shape[-1]))
-        total = np.zeros_like(reach)
-        for blame, context in self._flow_back(reach, rows):
-            total += blame
-            if context is not None:
-                jacobian[..., inputs:-1, :] += blame[..., None, :] * context[..., None, :, :]
+        blames, contexts = zip(*self._flow_back(reach, rows), strict=True)
+        if fed := [context for context in contexts if context is not None]:
+            steps = np.array(blames[: len(fed)]), np.array(fed)
+            np.einsum("tofcur,tfchr->ofcuhr", *steps, out=jacobian[..., inputs:-1, :])
+        total = sum(blames[1:], blames[0])
         x = self._x[:, None, None, :, rows]
         np.multiply(total[..., None, :], x, out=jacobian[..., :inputs, :])
         jacobian[..., -1, :] = seen * real

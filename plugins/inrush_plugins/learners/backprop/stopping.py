@@ -1,5 +1,7 @@
 """When each network stops training, and which of its weights are kept."""
 
+from collections.abc import Callable
+
 import attrs
 import numpy as np
 
@@ -17,6 +19,8 @@ class Outcome:
 
     weights: Array
     diverged: Array
+    unwatched: Array
+    """True where early stopping was asked for, and no rows could be spared for it."""
     losses: Array
     """Before training and after each epoch, until the last network stopped."""
 
@@ -48,6 +52,8 @@ def train_until_stopped(
     goal: float,
     min_gradient: float,
     early: EarlyStopping | None,
+    may_diverge: bool,
+    advance: Callable[[], None] | None,
 ) -> Outcome:
     """Run a trainer, clearing each network's flag in `training` as it stops.
 
@@ -61,20 +67,25 @@ def train_until_stopped(
         if epoch == 0:
             kept, best, fails = weights.copy(), watched, np.zeros(loss.shape)
             ceiling, diverged = loss * _DIVERGED, np.zeros_like(training)
-        better = (watched < best) & training
-        np.copyto(kept, weights, where=better[..., None])
-        best = np.fmin(best, watched)
-        bounded = loss <= ceiling
-        going = bounded & (loss > goal) & (np.vecdot(descent, descent) > flat)
+        going = (loss > goal) & (np.vecdot(descent, descent) > flat)
+        if may_diverge or early is not None:
+            better = (watched < best) & training
+            np.copyto(kept, weights, where=better[..., None])
+            best = np.fmin(best, watched)
+            going &= loss <= ceiling
         if early is not None:
             fails = np.where(better, 0, fails + (watched > best))
             going &= fails < early.patience
         stopping = training > going if epoch < epochs else training.copy()
         if np.count_nonzero(stopping):
+            bounded = loss <= ceiling
             diverged |= stopping & ~bounded
             if early is None:
                 np.copyto(kept, weights, where=(stopping & bounded)[..., None])
             training &= ~stopping
             if not training.any():
                 break
-    return Outcome(kept, diverged, np.moveaxis(np.array(losses), 0, -1))
+        if advance:
+            advance()
+    unwatched = np.broadcast_to(early is not None and np.isinf(early.patience), training.shape)
+    return Outcome(kept, diverged, unwatched, np.moveaxis(np.array(losses), 0, -1))

@@ -68,8 +68,9 @@ def levenberg_marquardt(loss: Loss, weights: Array, training: Array) -> Epochs:
     diagonal = np.arange(weights.shape[-1])
     value = loss(weights)
     while True:
-        yield weights, value, loss.descent() * (damping <= _MOST_DAMPING)[..., None]
-        gram, cross = loss.normal_equations()
+        descent = loss.descent()
+        yield weights, value, descent * (damping <= _MOST_DAMPING)[..., None]
+        gram, cross = loss.normal_equations(descent)
         # Saturated units repeat a column of J, and a tiny μ would be rounded away beside it.
         gram[..., diagonal, diagonal] *= 1 + 1e-14
         trying, trial = training.copy(), weights.copy()
