@@ -4,7 +4,6 @@ import itertools
 import math
 import re
 from collections.abc import Iterator, Mapping
-from contextlib import suppress
 from typing import Any
 
 import attrs
@@ -12,8 +11,6 @@ import attrs
 from inrush_core.contracts import FeatureLearner
 from inrush_core.errors import PluginError, RecipeError
 from inrush_core.overrides import apply_overrides
-from inrush_core.recipe import position
-from inrush_core.recipe_files import load_recipe
 from inrush_core.registry import default_registry
 from inrush_core.settings import Problems, join
 from inrush_core.study.spec import Table, VarySpec
@@ -98,15 +95,10 @@ def changed(table: Table, values: Mapping[str, Any]) -> Table:
     """The table with these changes. A plugin's name swaps a part as `--set PART.use=` does."""
     overrides: Table = {}
     for key, value in values.items():
-        parent, _, last = key.rpartition(".")
         if is_part(key) and isinstance(value, str):
             overrides |= {key: None} if value == NO_PART else {f"{key}.use": value}
-            continue
-        if last.isdecimal() and not is_part(key):
-            # The list may be a default, which the table does not spell out.
-            with suppress(LookupError):
-                overrides.setdefault(parent, _value_at(load_recipe(table).to_table(), parent))
-        overrides[key] = value
+        else:
+            overrides[key] = value
     if overrides.get("optimizer", True) is None:
         # In a cross, the combinations without an optimizer have nothing for its settings to do.
         overrides = {
@@ -121,18 +113,6 @@ def changed(table: Table, values: Mapping[str, Any]) -> Table:
     if overrides.keys() & {"learner", "learner.use"} and _trains_itself(new.get("learner")):
         new.pop("readout", None)
     return new
-
-
-def _value_at(holder: Any, key: str) -> Any:
-    for step in key.split("."):
-        if isinstance(holder, list):
-            names = [item.get("use") if isinstance(item, dict) else None for item in holder]
-            holder = holder[position(step, names)]
-        elif isinstance(holder, dict):
-            holder = holder[step]
-        else:
-            raise LookupError(key)
-    return holder
 
 
 def _trains_itself(learner: Any) -> bool:

@@ -99,6 +99,10 @@ class _Expander:
             table | {"seed": spec.seed, "evaluate": spec.evaluate},
             {"optimizer.evaluations": spec.evaluations} if budget else None,
         )
+        searched = [each.key for each in recipe.search.space.dimensions]
+        if moot := [key for key in searched if values.get(key) is not None]:
+            fault = "is searched, so a value for it has no effect; drop search.space.{}"
+            raise RecipeError(name, [(key, fault.format(key)) for key in moot])
         return recipe, table
 
     def add(self, variant: Variant) -> None:

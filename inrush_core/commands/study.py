@@ -1,0 +1,150 @@
+"""`inrush study`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from inrush_core import InrushError, Register, cli, hookimpl
+
+if TYPE_CHECKING:
+    from inrush_core.study.design import StudyPlan
+    from inrush_core.study.result import StudyResult
+
+MOST_NOTES = 6
+
+
+def study_command(
+    study: Annotated[
+        str | None, typer.Argument(help="A bundled study's name, or a TOML file. None lists them.")
+    ] = None,
+    data: Annotated[
+        list[Path] | None,
+        typer.Option("--data", metavar="TABLE", help="In place of the study's; may be repeated."),
+    ] = None,
+    more_data: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="Where results go, and resume from.")
+    ] = None,
+    jobs: Annotated[
+        int | None,
+        typer.Option("--jobs", min=1, max=512, help="Local workers; by default one for each core."),
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Check it, and list the variants and the work.")
+    ] = False,
+    overrides: Annotated[
+        list[str] | None,
+        typer.Option("--set", metavar="KEY=VALUE", help="Override a study key; may be repeated."),
+    ] = None,
+    sheet: cli.SheetOption = None,
+    column: cli.ColumnOption = None,
+    units: cli.UnitsOption = None,
+    use: cli.UseOption = None,
+    language: Annotated[
+        Literal["en", "zh"], typer.Option("--lang", help="The language of report.html.")
+    ] = "en",
+    as_json: cli.JsonOption = False,
+) -> None:
+    """Compare recipes and their ablations on the same folds."""
+    from inrush_core.study.design import plan_study
+    from inrush_core.study.runner import run_study
+    from inrush_core.study.spec import bundled_studies
+
+    if study is None and not (data or out):
+        if as_json:
+            return cli.print_json(bundled_studies())
+        return cli.print_table(["study", "description"], bundled_studies().items(), left=2)
+    if study is None or not (out or dry_run):
+        raise InrushError("give a study and a folder for its results: inrush study quick --out DIR")
+    if more_data and not data:
+        raise InrushError(f"give the table as --data {more_data[0]}")
+    tables = [*(data or ()), *(more_data or ())]
+    plan = plan_study(study, tables, overrides, cli.read_options(sheet, column, units, use))
+    cli.print_notes(plan.notes)
+    cli.print_notes(f"{table.name}: {note}" for table in plan.tables for note in table.notes)
+    if dry_run or out is None:
+        return _print_plan(plan, out, as_json)
+    try:
+        result = run_study(plan, out, jobs=jobs, scheduler=scheduler, language=language)
+    except KeyboardInterrupt:
+        cli.print_notes([f"Stopped. Finished work is kept in {out}; run it again to continue."])
+        raise typer.Exit(130) from None
+    if as_json:
+        cli.print_json(result.to_json())
+    else:
+        _print_result(result)
+    _print_closing_notes(plan, result, out)
+    raise typer.Exit(1 if result.failures else 0)
+
+
+def _print_plan(plan: "StudyPlan", out: Path | None, as_json: bool) -> None:
+    from inrush_core.study.design import evaluations_of
+    from inrush_core.study.folder import Folder
+    from inrush_core.study.schedule import find_jobs
+
+    jobs = set(find_jobs(plan.cells, Folder(out) if out else None).values())
+    to_run = sum(len(job.waiting) for job in jobs)
+    rows = [
+        {
+            "variant": each.name,
+            "reference": each.reference,
+            "fits": sum(len(cell.splits) for cell in plan.cells if cell.variant is each),
+            "evaluations": evaluations_of(each.recipe),
+        }
+        for each in plan.variants.all
+    ]
+    if as_json:
+        names = [table.name for table in plan.tables]
+        return cli.print_json(
+            {"variants": rows, "tables": names, "fits": plan.fits, "fits_to_run": to_run}
+        )
+    cli.print_table(
+        ["variant", "against", "fits", "evaluations a fit"],
+        ([str(cell or "-") for cell in row.values()] for row in rows),
+        left=2,
+    )
+    print()
+    for table in plan.tables:
+        methods = (cell.folds.plan.description for cell in plan.cells if cell.table is table)
+        print(f"{table.name}: {len(table.first):,} rows; {'; or '.join(dict.fromkeys(methods))}")
+    searched = sum(evaluations_of(job.cell.variant.recipe) * len(job.waiting) for job in jobs)
+    print(
+        f"{len(rows)} variants and the largest-class guess: {plan.fits:,} fits. To run: "
+        f"{to_run:,} fits" + (f", with about {searched:,} evaluations." if searched else ".")
+    )
+    return None
+
+
+def _print_result(result: "StudyResult") -> None:
+    from inrush_core.study.wording import METHOD, sheets
+
+    for sheet in sheets(result):
+        print(sheet.caption)
+        cli.print_table(sheet.header, sheet.rows, sheet.left)
+        print(*sheet.notes, "", sep="\n")
+    print(METHOD)
+
+
+def _print_closing_notes(plan: "StudyPlan", result: "StudyResult", out: Path) -> None:
+    notes = [
+        f"{table.name}: {note}"
+        for table, read in zip(result.tables, plan.tables, strict=True)
+        for note in table.notes
+        if note not in read.notes
+    ]
+    if len(notes) > MOST_NOTES:
+        notes[MOST_NOTES:] = [f"The report has {len(notes) - MOST_NOTES} more notes."]
+    notes += (f"error: on {row['table']}, {row['finding']}" for row in result.failures)
+    notes.append(
+        f"Ran {result.fits_run:,} fits and reused {result.fits_reused:,}. See {out / 'report.html'}"
+    )
+    cli.print_notes(notes)
+
+
+@hookimpl
+def inrush_commands(register: Register) -> None:
+    register("study", study_command)

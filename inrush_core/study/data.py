@@ -1,0 +1,107 @@
+"""A study's tables: read with each variant's features, yet with the same rows and sites for all."""
+
+from collections.abc import Sequence
+from importlib import resources
+from pathlib import Path
+
+import attrs
+import numpy as np
+
+from inrush_core.arrays import Array
+from inrush_core.dataset import Dataset, ReadOptions
+from inrush_core.errors import DataError
+from inrush_core.recipe import Data, Recipe
+from inrush_core.seeds import stream
+from inrush_core.study.spec import StudySpec, TableSpec
+from inrush_core.tables import read_dataset, with_features
+
+
+@attrs.frozen(eq=False)
+class StudyData:
+    name: str
+    path: Path
+    datasets: dict[Data, Dataset]
+    """For each choice of features. They differ in their columns alone."""
+    rows_in_file: int
+    notes: tuple[str, ...]
+
+    @property
+    def first(self) -> Dataset:
+        return next(iter(self.datasets.values()))
+
+    @property
+    def simulated(self) -> bool:
+        return self.path.resolve() == example_table().resolve()
+
+
+def example_table() -> Path:
+    return Path(str(resources.files("inrush_specs") / "example" / "simulated_baseline.csv"))
+
+
+def table_names(tables: Sequence[TableSpec]) -> list[str]:
+    """Each file's name; for files that share one, their paths and sheets."""
+    short = [table.name or Path(table.path).stem for table in tables]
+    return [
+        name
+        if table.name or short.count(name) == 1
+        else " ".join(filter(None, [Path(table.path).as_posix(), table.sheet]))
+        for table, name in zip(tables, short, strict=True)
+    ]
+
+
+def read_study_data(
+    name: str,
+    table: TableSpec,
+    folder: Path,
+    recipes: Sequence[Recipe],
+    spec: StudySpec,
+    options: ReadOptions,
+) -> StudyData:
+    path = folder / table.path
+    options = attrs.evolve(
+        options,
+        sheet=table.sheet or options.sheet,
+        units=table.units or options.units,
+        columns={**options.columns, **table.columns},
+    )
+    datasets = {
+        features: read_dataset(path, with_features(recipe, options)[1])
+        for features, recipe in {recipe.data: recipe for recipe in recipes}.items()
+    }
+    datasets = _aligned(datasets) if len(datasets) > 1 else datasets
+    datasets = {features: dataset.labelled() for features, dataset in datasets.items()}
+    notes = list(dict.fromkeys(note for each in datasets.values() for note in each.notes))
+    first = next(iter(datasets.values()))
+    if spec.max_rows and len(first) > spec.max_rows:
+        drawn = _draw(first.rows.labels, spec.max_rows, stream(spec.seed, "study rows"))
+        datasets = {key: dataset.take(drawn).labelled() for key, dataset in datasets.items()}
+        notes.append(
+            f"{spec.max_rows:,} of the {len(first):,} labelled rows were drawn (max_rows), in "
+            "proportion to the sources. Every variant gets the same ones."
+        )
+    return StudyData(name, path, datasets, len(first), tuple(notes))
+
+
+def _aligned(datasets: dict[Data, Dataset]) -> dict[Data, Dataset]:
+    """The rows that every choice of features can use, linked wherever any choice links them."""
+    first = next(iter(datasets.values()))
+    if any(dataset.ids != first.ids for dataset in datasets.values()):
+        raise DataError(f"{first.origin}: the variants' features leave them different rows")
+    empty: Array = np.logical_or.reduce([np.isnan(d.values).all(axis=1) for d in datasets.values()])
+    usable = {
+        key: attrs.evolve(each, values=np.where(empty[:, None], np.nan, each.values)).labelled()
+        for key, each in datasets.items()
+    }
+    sites = next(iter(usable.values())).sites
+    for dataset in usable.values():
+        sites = tuple(map(str, attrs.evolve(dataset, sites=sites).groups.tolist()))
+    return {key: attrs.evolve(dataset, sites=sites) for key, dataset in usable.items()}
+
+
+def _draw(labels: Array, count: int, rng: np.random.Generator) -> Array:
+    """The positions of `count` rows, with each source's share kept and a row of even the rarest."""
+    turn = np.empty(len(labels))
+    for source in np.unique(labels):
+        own = labels == source
+        turn[own] = rng.permutation(own.sum()) / own.sum()
+    return np.sort(np.argsort(turn, kind="stable")[:count])

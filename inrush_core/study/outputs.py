@@ -1,0 +1,89 @@
+"""The files that a study leaves in its folder."""
+
+import csv
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from inrush_core.study.changes import show
+from inrush_core.study.folder import Folder
+from inrush_core.study.result import RECORD, StudyResult
+from inrush_core.study.scoring import Row, Scored
+from inrush_core.study.typeset import to_latex, to_markdown
+from inrush_core.study.wording import sheets
+from inrush_core.tables import write_report
+
+FILES = (
+    *("results.csv", "predictions.csv", "summary.csv", "ranks.csv", "summary.md", "summary.tex"),
+    *(RECORD, "report.html"),
+)
+_FOLD = ("variant", "table", "repeat", "fold")
+_PREDICTIONS = (*_FOLD, "sample", "source", "predicted", "correct")
+
+
+def write_outputs(
+    result: StudyResult, scored: Sequence[Scored], folder: Folder, language: str
+) -> None:
+    _write_rows(folder, "results.csv", result.results, _FOLD)
+    plain = all(
+        "".join(
+            [*each.names.values(), *each.cell.dataset.ids, *each.cell.dataset.sources]
+        ).isascii()
+        for each in scored
+    )
+    _write_csv(folder, "predictions.csv", _PREDICTIONS, _predictions(scored), plain)
+    _write_rows(folder, "summary.csv", result.summary, ())
+    _write_rows(folder, "ranks.csv", result.ranks, ("variant", "mean_rank", "mean_accuracy"))
+    texts = {
+        "summary.md": to_markdown(result.name, sheets(result)),
+        "summary.tex": to_latex(sheets(result)),
+        RECORD: json.dumps(result.to_json(), ensure_ascii=False, allow_nan=False) + "\n",
+    }
+    for name, text in texts.items():
+        with folder.writing(name) as scratch:
+            scratch.write_text(text, "utf-8", "backslashreplace")
+    with folder.writing("report.html") as scratch:
+        write_report("study", result, scratch, language)
+
+
+def _inert(cell: Any) -> Any:
+    """An apostrophe before text that a spreadsheet would run as a formula."""
+    if isinstance(cell, list):
+        cell = show(cell)
+    risky = isinstance(cell, str) and (
+        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
+    )
+    return f"'{cell}" if risky else cell
+
+
+def _write_csv(
+    folder: Folder, name: str, header: Sequence[str], rows: Iterable[Iterable[Any]], plain: bool
+) -> None:
+    # Excel needs a byte order mark to read UTF-8. Scripts trip over one, so ASCII goes without.
+    encoding = "utf-8" if plain else "utf-8-sig"
+    with (
+        folder.writing(name) as scratch,
+        scratch.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file)
+        writer.writerow(map(_inert, header))
+        writer.writerows(rows)
+
+
+def _write_rows(folder: Folder, name: str, rows: Sequence[Row], first: Sequence[str]) -> None:
+    header = list(dict.fromkeys([*first, *(key for row in rows for key in row)]))
+    lines = [[_inert(row.get(key)) for key in header] for row in rows]
+    _write_csv(folder, name, header, lines, str([header, lines]).isascii())
+
+
+def _predictions(scored: Sequence[Scored]) -> Iterator[tuple[Any, ...]]:
+    for each in scored:
+        dataset, names = each.cell.dataset, list(map(_inert, each.names.values()))
+        ids, sources = (list(map(_inert, texts)) for texts in (dataset.ids, dataset.sources))
+        labels = dataset.rows.labels.tolist()
+        for split, outcome in zip(each.cell.splits, each.outcomes, strict=False):
+            start = (*names, split.repeat, split.fold)
+            answers = outcome.scores.argmax(axis=1).tolist()
+            for row, answer in zip(split.test.tolist(), answers, strict=True):
+                true = labels[row]
+                yield *start, ids[row], sources[true], sources[answer], int(answer == true)

@@ -1,0 +1,153 @@
+"""Where tasks run: in worker processes of this machine, or on a Dask cluster."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Future
+from contextlib import contextmanager, suppress
+from typing import Any, Protocol, TypeAlias
+
+from inrush_core.errors import InrushError
+from inrush_core.study.tasks import ONE_THREAD, Outcome, Task, perform
+
+Pending: TypeAlias = Future[Outcome | str]
+
+CONNECT_SECONDS = 10
+COUNT_WORKERS_SECONDS = 2.0
+
+
+class WorkerLostError(Exception):
+    """The process that had this task died."""
+
+
+class Pool(Protocol):
+    def capacity(self) -> int:
+        """How many tasks to keep submitted."""
+
+    def submit(self, task: Task) -> Pending: ...
+
+    def collect(self, pending: Pending) -> Outcome | str:
+        """The answer of a task that is done. Raises `WorkerLostError`."""
+
+    def close(self) -> None: ...
+
+
+@contextmanager
+def open_pool(jobs: int | None, scheduler: str | None) -> Iterator[Pool]:
+    pool: Pool = ClusterPool(scheduler) if scheduler else LocalPool(jobs)
+    try:
+        yield pool
+    finally:
+        pool.close()
+
+
+def _start_worker(lifeline: Any) -> None:
+    def exit_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()  # nothing is ever sent: the pipe breaks when the parent dies
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # on Ctrl-C the parent stops its workers
+    os.dup2(2, 1)  # what a plugin prints is no part of the results
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+class LocalPool:
+    """Each worker has an executor to itself, so that a crash is traced to one task."""
+
+    def __init__(self, jobs: int | None) -> None:
+        from joblib.externals import loky
+
+        self._loky = loky
+        self._jobs: int = jobs or loky.cpu_count()
+        self._lifeline, self._held_end = multiprocessing.Pipe(duplex=False)
+        self._idle: list[Any] = []
+        self._busy: dict[Pending, Any] = {}
+
+    def capacity(self) -> int:
+        return self._jobs
+
+    def submit(self, task: Task) -> Pending:
+        if not self._idle:
+            start = {"initializer": _start_worker, "initargs": (self._lifeline,)}
+            self._idle.append(self._loky.ProcessPoolExecutor(1, env=ONE_THREAD, **start))
+        executor = self._idle.pop()
+        try:
+            pending: Pending = executor.submit(perform, task)
+        except BrokenExecutor:  # it died while idle
+            executor.shutdown()
+            return self.submit(task)
+        self._busy[pending] = executor
+        return pending
+
+    def collect(self, pending: Pending) -> Outcome | str:
+        executor = self._busy.pop(pending)
+        if isinstance(pending.exception(), BrokenExecutor):
+            executor.shutdown()
+            raise WorkerLostError
+        self._idle.append(executor)
+        return pending.result()
+
+    def close(self) -> None:
+        for executor in (*self._idle, *self._busy.values()):
+            executor.shutdown(kill_workers=True)
+        self._held_end.close()
+        self._lifeline.close()
+
+
+class ClusterPool:
+    """Dask gives a lost worker's tasks to another. Results are stored by this machine alone."""
+
+    def __init__(self, address: str) -> None:
+        try:
+            import distributed
+        except ImportError as error:
+            raise InrushError("--scheduler needs Dask: pip install 'inrush[cluster]'") from error
+        self._dask: Any = distributed
+        self._address = address
+        try:
+            self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise InrushError(f"no Dask scheduler answers at {address}: {error}") from error
+        self._executor = self._client.get_executor(pure=False)
+        self._threads, self._counted = 0, -COUNT_WORKERS_SECONDS
+        if not self.capacity():
+            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+
+    def _lost(self) -> InrushError:
+        return InrushError(
+            f"lost the Dask scheduler at {self._address}. Finished work is kept; run the study "
+            "again to continue"
+        )
+
+    def capacity(self) -> int:
+        if self._client.status != "running":
+            raise self._lost()
+        if time.monotonic() > self._counted + COUNT_WORKERS_SECONDS:
+            try:
+                self._threads = sum(self._client.nthreads().values())
+            except OSError as error:
+                raise self._lost() from error
+            self._counted = time.monotonic()
+        return 2 * self._threads  # a task in waiting hides the trip over the network
+
+    def submit(self, task: Task) -> Pending:
+        pending: Pending = self._executor.submit(perform, task)
+        return pending
+
+    def collect(self, pending: Pending) -> Outcome | str:
+        try:
+            return pending.result()
+        except self._dask.KilledWorker as error:
+            raise WorkerLostError from error
+        except (CancelledError, OSError) as error:
+            raise self._lost() from error
+        except Exception as error:
+            return f"the cluster could not run it: {type(error).__name__}: {error}"
+
+    def close(self) -> None:
+        self._client.close()

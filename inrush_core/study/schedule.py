@@ -1,0 +1,137 @@
+"""Runs the fits that the output folder lacks, the longest first, and stores each as it ends."""
+
+import hashlib
+import json
+import math
+import time
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, wait
+
+import attrs
+
+from inrush_core.origins import provenance
+from inrush_core.progress import task as progress
+from inrush_core.study.design import Cell, evaluations_of
+from inrush_core.study.fingerprint import Fingerprints
+from inrush_core.study.folder import Folder
+from inrush_core.study.pools import Pending, Pool, WorkerLostError
+from inrush_core.study.result import FORMAT
+from inrush_core.study.tasks import Outcome, Task, installed_classes, pack
+from inrush_core.study.variants import model_table
+
+POLL_SECONDS = 0.25
+
+
+@attrs.define(eq=False)
+class Job:
+    """The fits of a cell. Variants that come to the same recipe share one."""
+
+    cell: Cell
+    fingerprints: list[str]
+    keys: list[str]
+    outcomes: dict[int, Outcome] = attrs.Factory(dict)
+    """By the position of the split."""
+    waiting: list[int] = attrs.Factory(list)
+    error: str | None = None
+    packed: bytes = b""
+    started: bool = False
+    longest: float | None = None
+    """Seconds, of the fits so far."""
+
+    def add(self, at: int, outcome: Outcome) -> None:
+        self.outcomes[at] = outcome
+        self.longest = max(self.longest or 0.0, outcome.details["seconds"])
+
+    def urgency(self) -> tuple[float, bool, int]:
+        """One fit of every job goes first, to time it. Then the longest go, to end evenly."""
+        guess = (1 + evaluations_of(self.cell.variant.recipe)) * len(self.cell.dataset)
+        return math.inf if self.longest is None else self.longest, not self.started, guess
+
+    def task(self, at: int) -> Task:
+        cell = self.cell
+        return Task(
+            self.packed,
+            self.fingerprints,
+            cell.dataset.rows,
+            cell.splits[at],
+            cell.variant.shuffled,
+        )
+
+
+def find_jobs(cells: Sequence[Cell], folder: Folder | None) -> dict[Cell, Job]:
+    """Each cell's job, with the outcomes that the folder already has for it."""
+    fingerprints = Fingerprints()
+    shared: dict[tuple[str, ...], Job] = {}
+    jobs = {}
+    for cell in cells:
+        keys = _keys(cell, fingerprints)
+        if tuple(keys) not in shared:
+            installed = fingerprints.of(installed_classes(cell.variant.recipe))
+            job = shared[tuple(keys)] = Job(cell, installed, keys)
+            for at, key in enumerate(keys):
+                if outcome := folder and folder.load(key):
+                    job.add(at, outcome)
+                else:
+                    job.waiting.append(at)
+        jobs[cell] = shared[tuple(keys)]
+    return jobs
+
+
+def _keys(cell: Cell, fingerprints: Fingerprints) -> list[str]:
+    """A hash for each split, of everything that its outcome depends on."""
+    recipe = cell.variant.recipe
+    origins = provenance(recipe, cell.dataset) | {
+        "format": FORMAT,
+        "recipe": model_table(recipe),
+        "source": fingerprints.of(type(part.plugin) for part in recipe.parts()),
+        "shuffled": cell.variant.shuffled,
+    }
+    # Keys keep their order, as that of a search space changes the search.
+    text = json.dumps(origins, default=str)
+    return [
+        hashlib.sha256((text + split).encode()).hexdigest()[:32] for split in cell.folds.digests
+    ]
+
+
+def run_jobs(jobs: Sequence[Job], pool: Pool, folder: Folder, label: str) -> int:
+    """Fill in each job's outcomes or its error. Returns how many fits were finished."""
+    for job in jobs:
+        job.packed = pack(job.cell.variant.recipe)
+    running: dict[Pending, tuple[Job, int]] = {}
+    # A task whose worker died runs again alone. If that worker dies too, the task is to blame.
+    suspects: list[tuple[Job, int]] = []
+    on_trial, finished = None, 0
+    with progress(label, sum(len(job.waiting) for job in jobs)) as advance:
+        while running or suspects or any(job.waiting for job in jobs):
+            capacity = pool.capacity()
+            if suspects and not running:
+                job, at = suspects.pop()
+                running[on_trial := pool.submit(job.task(at))] = job, at
+            while not suspects and on_trial not in running and len(running) < capacity:
+                if not (ready := [job for job in jobs if job.waiting]):
+                    break
+                job = max(ready, key=Job.urgency)
+                job.started, at = True, job.waiting.pop(0)
+                running[pool.submit(job.task(at))] = job, at
+            if not running:
+                time.sleep(POLL_SECONDS)  # a cluster without workers
+            advance(0)
+            for pending in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+                job, at = running.pop(pending)
+                try:
+                    answer = pool.collect(pending)
+                except WorkerLostError:
+                    if pending is not on_trial:
+                        suspects += [] if job.error else [(job, at)]
+                        continue
+                    answer = "its worker died twice: a plugin crashed, or memory ran out"
+                if isinstance(answer, str):
+                    advance(len(job.waiting))
+                    job.error, job.waiting = job.error or answer, []
+                    suspects = [each for each in suspects if each[0] is not job]
+                else:
+                    folder.save(job.keys[at], answer)
+                    job.add(at, answer)
+                    finished += 1
+                advance()
+    return finished

@@ -1,0 +1,143 @@
+"""Puts a study's scored cells together: paired differences, ranks and the result."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from inrush_core.origins import provenance
+from inrush_core.plain import json_ready
+from inrush_core.study.data import StudyData
+from inrush_core.study.design import StudyPlan
+from inrush_core.study.result import LARGEST_CLASS, StudyResult, StudyTable, StudyVariant
+from inrush_core.study.scoring import Row, Scored, apart
+from inrush_core.study.statistics import ALPHA, corrected_t, critical_difference, holm, rank
+from inrush_core.study.tasks import METRICS
+from inrush_core.study.wording import sentence
+
+_TEST = ("difference", "difference_low", "difference_high", "p", "p_holm", "verdict")
+SUMMARY_COLUMNS = (
+    *("variant", "table", "status", "accuracy", "accuracy_low", "accuracy_high", "largest_class"),
+    *("reference", *_TEST, "rank", *METRICS[1:], *(f"rmse_{name}" for name in _TEST)),
+    *(f"training_fit_{name}" for name in METRICS),
+    *("method", "fits", "cpu_seconds", "finding", "error"),
+)
+
+
+def summarise(plan: StudyPlan, scored: Sequence[Scored], run: int, reused: int) -> StudyResult:
+    variants = [
+        StudyVariant(each.name, each.reference, each.shuffled, each.recipe.to_table())
+        for each in plan.variants.all
+    ]
+    variants.append(StudyVariant(LARGEST_CLASS, plan.variants.reference, True, None))
+    controls = {each.name for each in variants if each.control}
+    summary: list[Row] = []
+    tables, contenders = [], []
+    for table in plan.tables:
+        own = {each.cell.variant.name: each for each in scored if each.cell.table is table}
+        rows = _table_rows(own)
+        reference = own[plan.variants.reference]
+        contenders.append(
+            {
+                name: rows[name]
+                for name, each in own.items()
+                if not each.error and name not in controls
+                if each.cell.folds is reference.cell.folds
+            }
+        )
+        summary += rows.values()
+        tables.append(_describe(table, reference, list(own.values())))
+    ranks = _rank(contenders)
+    versions: dict[str, str] = {}
+    for cell in plan.cells:
+        versions |= provenance(cell.variant.recipe, cell.dataset)["versions"]
+    return StudyResult(
+        name=plan.spec.name,
+        description=plan.spec.description,
+        seed=plan.spec.seed,
+        reference=plan.variants.reference,
+        versions=versions,
+        tables=tables,
+        variants=variants,
+        results=json_ready([row for each in scored for row in each.fold_rows()]),
+        summary=json_ready(summary),
+        ranks=ranks,
+        critical_difference=critical_difference(len(ranks), len(tables))
+        if min(len(ranks), len(tables)) > 1
+        else None,
+        sweeps=list(plan.variants.sweeps),
+        curves=[curve for each in scored for curve in each.curves()],
+        notes=list(plan.notes),
+        fits_run=run,
+        fits_reused=reused,
+    )
+
+
+def _table_rows(own: dict[str, Scored]) -> dict[str, Row]:
+    rows = {name: dict.fromkeys(SUMMARY_COLUMNS) | each.summary_row() for name, each in own.items()}
+    for metric, prefix, better in (("accuracy", "", 1), ("rmse", "rmse_", -1)):
+        families: dict[str, list[Row]] = {}
+        for name, each in own.items():
+            if reference := each.cell.variant.reference:
+                test = _compare(each, own[reference], metric)
+                rows[name] |= {prefix + key: value for key, value in test.items()}
+                if test.get("p") is not None:
+                    families.setdefault(reference, []).append(rows[name])
+        for family in families.values():
+            for row, p in zip(family, holm([row[f"{prefix}p"] for row in family]), strict=True):
+                side = "better" if better * row[f"{prefix}difference"] > 0 else "worse"
+                row[f"{prefix}p_holm"] = p
+                row[f"{prefix}verdict"] = side if p < ALPHA else "inseparable"
+    for name, row in rows.items():
+        row["finding"] = sentence(row)
+        row |= apart(own[name].facts(), row)
+    return rows
+
+
+def _compare(own: Scored, reference: Scored, metric: str) -> Row:
+    if own.error or reference.error:
+        return {"verdict": "failed" if own.error else "reference failed"}
+    if own.cell.folds is not reference.cell.folds:
+        return {"verdict": "other splits"}
+    splits = own.cell.splits
+    step = len(splits) / sum(len(split.test) for split in splits) if metric == "accuracy" else 0.0
+    if not step and own.cell.variant.recipe.targets != reference.cell.variant.recipe.targets:
+        return {"verdict": "other targets"}
+    differences = own.per_fold(metric) - reference.per_fold(metric)
+    if not np.isfinite(differences).all():
+        return {"verdict": "undefined"}
+    test = corrected_t(differences, splits, step)
+    return dict(
+        zip(_TEST, (test.mean, test.low, test.high, test.p, None, "one test set"), strict=True)
+    )
+
+
+def _rank(contenders: list[dict[str, Row]]) -> list[Row]:
+    """Rank on each table; and across tables, the variants that were ranked on all of them."""
+    for rows in contenders:
+        places = rank(np.array([row["accuracy"] for row in rows.values()]))
+        for row, place in zip(rows.values(), places.tolist(), strict=True):
+            row["rank"] = place
+    names = [name for name in contenders[0] if all(name in rows for rows in contenders)]
+    accuracy = np.array([[rows[name]["accuracy"] for name in names] for rows in contenders])
+    means = zip(names, rank(accuracy).mean(0).tolist(), accuracy.mean(0).tolist(), strict=True)
+    return [
+        {"variant": name, "mean_rank": place, "mean_accuracy": mean}
+        for name, place, mean in sorted(means, key=lambda each: each[1])
+    ]
+
+
+def _describe(table: StudyData, reference: Scored, own: list[Scored]) -> StudyTable:
+    dataset = reference.cell.dataset
+    notes = [*table.notes, *(note for each in own for note in each.cell.notes)]
+    notes += (note for each in own for note in each.notes())
+    return StudyTable(
+        name=table.name,
+        rows=len(dataset),
+        rows_in_file=table.rows_in_file,
+        sites=len(np.unique(dataset.groups)),
+        sources=list(dataset.sources),
+        method=reference.cell.folds.plan.description,
+        data_hash=dataset.digest,
+        simulated=table.simulated,
+        notes=list(dict.fromkeys(notes)),
+    )

@@ -1,0 +1,125 @@
+"""One task is one fit on one split. It runs the same way in a local worker and on a cluster."""
+
+import os
+import pickle
+import sys
+import time
+from functools import cache
+from typing import Any
+
+import attrs
+import numpy as np
+
+from inrush_core.arrays import Array
+from inrush_core.errors import InrushError, PluginError
+from inrush_core.folds import Split
+from inrush_core.metrics import Metrics
+from inrush_core.plain import json_ready
+from inrush_core.recipe import Recipe
+from inrush_core.registry import LOCAL
+from inrush_core.rows import Rows
+from inrush_core.seeds import stream
+from inrush_core.study.fingerprint import Fingerprints
+from inrush_core.validation import fit_fold, score_folds
+
+METRICS = ("accuracy", "balanced_accuracy", "macro_f1", "mse", "mae", "rmse", "nrmse")
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
+)
+
+
+@attrs.frozen(eq=False)
+class Task:
+    recipe: bytes
+    """From `pack`. It only travels to the run's own workers, and is never stored."""
+    fingerprints: list[str]
+    """Of the recipe's installed plugins, which the worker must have too."""
+    rows: Rows
+    split: Split
+    shuffled: bool
+
+
+@attrs.frozen(eq=False)
+class Outcome:
+    scores: Array
+    outputs: Array
+    curves: dict[str, Array]
+    """The facts that are lists."""
+    details: dict[str, Any]
+    """Plain data: held_out and training metrics, the other facts, chosen, notes and seconds."""
+
+
+def installed_classes(recipe: Recipe) -> list[type]:
+    return [type(part.plugin) for part in recipe.parts() if part.provider.package != LOCAL]
+
+
+def pack(recipe: Recipe) -> bytes:
+    """The recipe for a worker, with the code of any plugin that this program registered."""
+    import cloudpickle
+
+    local = [type(part.plugin) for part in recipe.parts() if part.provider.package == LOCAL]
+    names = {cls.__module__ for cls in local} & sys.modules.keys()
+    modules = [sys.modules[name] for name in names - cloudpickle.list_registry_pickle_by_value()]
+    for module in modules:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        return bytes(cloudpickle.dumps(recipe))
+    except Exception as error:
+        raise PluginError(f"{recipe.name} cannot be sent to a worker: {error}") from error
+    finally:
+        for module in modules:
+            cloudpickle.unregister_pickle_by_value(module)
+
+
+def metric_values(metrics: Metrics) -> dict[str, float]:
+    return {name: getattr(metrics, name) for name in METRICS}
+
+
+def perform(task: Task) -> Outcome | str:
+    """The outcome, or why the fit failed."""
+    try:
+        fingerprints = _prepare_worker()
+        recipe: Recipe = pickle.loads(task.recipe)
+        if fingerprints.of(installed_classes(recipe)) != task.fingerprints:
+            return (
+                "the worker's copy of inrush or of a plugin differs from the one that the study "
+                "began with; install the same on every machine, and restart the workers"
+            )
+        return _fit(recipe, task)
+    except InrushError as error:
+        return str(error)
+    except (Exception, SystemExit) as error:
+        return f"{type(error).__name__}: {error}"
+
+
+@cache
+def _prepare_worker() -> Fingerprints:
+    """Once in a worker's life, like its imports: it runs the old code after a plugin is edited."""
+    from threadpoolctl import threadpool_limits
+
+    os.environ.update(ONE_THREAD)  # for the libraries that a plugin has yet to load
+    threadpool_limits(1)
+    return Fingerprints()
+
+
+def _fit(recipe: Recipe, task: Task) -> Outcome:
+    rows, split, started = task.rows, task.split, time.thread_time()
+    if task.shuffled:
+        order = np.arange(len(rows))
+        order[split.train] = stream(split.seed, "shuffled labels").permutation(split.train)
+        rows = attrs.evolve(rows, labels=rows.labels[order], targets=rows.targets[order])
+    fold = fit_fold(recipe, rows, split)
+    seconds = time.thread_time() - started
+    held_out, training = (score_folds(recipe, rows, [fold], side) for side in (False, True))
+    curves = {name: np.array(fact, float) for name, fact in fold.facts.items() if np.ndim(fact)}
+    details = {
+        "held_out": metric_values(held_out),
+        "training": metric_values(training),
+        "facts": {
+            name: float(np.asarray(fact)) for name, fact in fold.facts.items() if name not in curves
+        },
+        "chosen": fold.chosen,
+        "notes": list(map(str, fold.notes)),
+        "seconds": seconds,
+    }
+    return Outcome(fold.scores, fold.outputs, curves, json_ready(details))
