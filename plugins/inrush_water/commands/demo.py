@@ -18,8 +18,6 @@ def demo_command(
     language = choose_language(lang)
     if as_json:
         cli.print_notes([say("verdict.demo", language)])
-    else:
-        print(say("verdict.demo", language), end="\n\n")
     deliver(demo(), out, report, language, as_json=as_json)
     cli.print_notes(["", say("verdict.demo_next", language)])
 

@@ -1,7 +1,6 @@
 """Answering many samples at once, each from the analytes that it has."""
 
 import itertools
-import math
 from collections.abc import Iterator
 
 import attrs
@@ -13,8 +12,9 @@ from inrush_water.table import WaterTable
 from inrush_water.verdict.baseline import FittedBaseline
 from inrush_water.verdict.flags import Flags
 from inrush_water.verdict.judge import Judge
-from inrush_water.verdict.rules import MIXED, UNKNOWN, UNUSABLE
+from inrush_water.verdict.rules import IDENTIFIED, MIXED, UNKNOWN, UNUSABLE
 from inrush_water.verdict.screen import conserved
+from inrush_water.verdict.soundness import rests_on_ions
 
 NO_SOURCE = -1
 
@@ -59,6 +59,9 @@ def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> 
         decision, mixture = judge.decide(some, confidence), judge.screen.unmix(some)
         unknown = decision.status == UNKNOWN
         mixture[unknown] = np.nan
+        # Beside a confident answer, a small inflow from elsewhere is the warning that matters.
+        identified = decision.status == IDENTIFIED
+        mixture[identified, :, 2] = mixture[identified, :, 3]
         found.status[rows] = decision.status
         found.source[rows] = np.select(
             [unknown, decision.status == MIXED],
@@ -67,7 +70,7 @@ def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> 
         )
         found.probabilities[rows] = decision.probabilities
         found.candidates[rows] = decision.candidates
-        found.mixture[rows] = mixture.round(9)
+        found.mixture[rows] = mixture[..., :3].round(6)
         if lacking:
             found.refits.update(dict.fromkeys(rows.tolist(), (_refit_flag(judge, lacking),)))
     return found
@@ -90,7 +93,8 @@ def _by_gaps(
 def _judge_without(baseline: FittedBaseline, lacking: tuple[str, ...]) -> Judge | Message:
     """The judge for samples that lack these analytes, or why there can be none."""
     telling = conserved(baseline.features) or baseline.features
-    if len(set(telling) - set(lacking)) < math.ceil(len(telling) / 2):
+    left = [name for name in telling if name not in lacking]
+    if len(left) < len(telling) / 2 or rests_on_ions(left) != rests_on_ions(telling):
         return Message("verdict.too_little", {"names": ", ".join(lacking)})
     try:
         return baseline.judge_without(lacking)

@@ -12,6 +12,7 @@ from inrush_core import (
     InrushError,
     Overrides,
     ReadOptions,
+    Recipe,
     RecipeLike,
     is_model_file,
     load_recipe,
@@ -21,8 +22,9 @@ from inrush_water.language import Message
 from inrush_water.sheets import read_table
 from inrush_water.table import WaterTable
 from inrush_water.verdict.answers import answer
-from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline
+from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline, split_names
 from inrush_water.verdict.identification import Identification
+from inrush_water.verdict.screen import conserved
 from inrush_water.verdict.storage import load_baseline
 
 TableLike = str | Path | WaterTable
@@ -51,20 +53,21 @@ def identify(
         raise InrushError(
             f"the confidence must be from 0.5 to 0.999, such as 0.9, not {confidence}"
         )
-    options = options or ReadOptions()
-    inputs = _paths(baseline, samples, recipe)
-    known = _open(baseline, options)
+    request = _Request.of(baseline, recipe, overrides, sources, tracers, options)
+    known = request.known
     if samples is None:
         known, new = _part_unlabelled(known)
     else:
-        new = _read(samples, sample_options or options)
+        named = request.options
+        reading = attrs.evolve(sample_options or named, use=named.use, only=named.only)
+        new = _read(samples, reading)
     if not len(new):
         raise DataError(f"{new.origin}: has no samples to identify")
-    fitted = _fitted(known, recipe, overrides, sources, tracers, options, _paths(baseline, recipe))
+    fitted = request.fit(known)
     if not set(fitted.features) & set(new.values):
         raise DataError(f"{new.origin}: has no column for any of {', '.join(fitted.features)}")
     answers = answer(fitted, new, confidence)
-    return Identification(fitted, new, confidence, answers, (*inputs, *fitted.inputs))
+    return Identification(fitted, new, confidence, answers, (*fitted.inputs, *_paths(samples)))
 
 
 def fit(
@@ -82,15 +85,64 @@ def fit(
     `sources` keeps only those in the baseline, and `tracers` are the analytes that mixtures are
     worked out from. A saved model is fitted again only if one of these is given.
     """
-    options = options or ReadOptions()
-    known = _open(table, options)
-    return _fitted(known, recipe, overrides, sources, tracers, options, _paths(table, recipe))
+    request = _Request.of(table, recipe, overrides, sources, tracers, options)
+    return request.fit(request.known)
 
 
 def demo() -> Identification:
     """Identify four simulated samples from the baseline of a simulated mine."""
     with resources.as_file(resources.files("inrush_specs") / "example") as folder:
-        return identify(folder / "simulated_baseline.csv", folder / "simulated_samples.csv")
+        result = identify(folder / "simulated_baseline.csv", folder / "simulated_samples.csv")
+    return attrs.evolve(result, simulated=True)
+
+
+@attrs.frozen(eq=False)
+class _Request:
+    """A baseline that has been opened, and what is to be fitted to it."""
+
+    known: WaterTable | FittedBaseline
+    recipe: Recipe
+    sources: Sequence[str]
+    tracers: Sequence[str]
+    options: ReadOptions
+    """They name every analyte that is used, since a bad cell spoils a sample only in those."""
+    inputs: tuple[Path, ...]
+
+    @classmethod
+    def of(
+        cls,
+        baseline: TableLike | FittedBaseline,
+        recipe: RecipeLike | None,
+        overrides: Overrides | None,
+        sources: Sequence[str],
+        tracers: Sequence[str],
+        options: ReadOptions | None,
+    ) -> "_Request":
+        inputs, options = _paths(baseline, recipe), options or ReadOptions()
+        is_changed = bool(recipe or overrides or sources or tracers or options.use or options.only)
+        if isinstance(baseline, str | Path) and is_model_file(baseline):
+            baseline = load_baseline(baseline)
+        if isinstance(baseline, FittedBaseline):
+            recipe, inputs = recipe or baseline.recipe, (*inputs, *baseline.inputs)
+            if baseline.tracers != conserved(baseline.features):
+                tracers = tracers or baseline.tracers
+        chosen, options = with_features(load_recipe(recipe or "default", overrides), options)
+        tracers = split_names(tracers)
+        options = attrs.evolve(options, use=(*options.use, *tracers))
+        known: WaterTable | FittedBaseline
+        if not isinstance(baseline, FittedBaseline):
+            known = _read(baseline, options)
+        elif is_changed:
+            notes = (*baseline.table.notes, Message("verdict.refitted_model"))
+            known = attrs.evolve(baseline.table, notes=notes)
+        else:
+            known = baseline
+        return cls(known, chosen, sources, tracers, options, inputs)
+
+    def fit(self, known: WaterTable | FittedBaseline) -> FittedBaseline:
+        if isinstance(known, FittedBaseline):
+            return known
+        return FittedBaseline.of(known, self.recipe, self.sources, self.tracers, self.inputs)
 
 
 def _paths(*given: object) -> tuple[Path, ...]:
@@ -105,16 +157,6 @@ def _read(table: TableLike, options: ReadOptions) -> WaterTable:
     return read_table(table, options, tolerant=True)
 
 
-def _open(
-    baseline: TableLike | FittedBaseline, options: ReadOptions
-) -> WaterTable | FittedBaseline:
-    if isinstance(baseline, FittedBaseline):
-        return baseline
-    if not isinstance(baseline, WaterTable) and is_model_file(baseline):
-        return load_baseline(baseline)
-    return _read(baseline, options)
-
-
 def _part_unlabelled(known: WaterTable | FittedBaseline) -> tuple[WaterTable, WaterTable]:
     if isinstance(known, FittedBaseline):
         raise DataError("a fitted model holds no samples to identify; give a table of them too")
@@ -125,24 +167,3 @@ def _part_unlabelled(known: WaterTable | FittedBaseline) -> tuple[WaterTable, Wa
             "table of samples too, or leave their source blank"
         )
     return known.take(~unlabelled), known.take(unlabelled)
-
-
-def _fitted(
-    known: WaterTable | FittedBaseline,
-    recipe: RecipeLike | None,
-    overrides: Overrides | None,
-    sources: Sequence[str],
-    tracers: Sequence[str],
-    options: ReadOptions,
-    inputs: tuple[Path, ...],
-) -> FittedBaseline:
-    if isinstance(known, FittedBaseline):
-        if not (recipe or overrides or sources or tracers or options.use or options.only):
-            return known
-        recipe, inputs = recipe or known.recipe, (*inputs, *known.inputs)
-        if not tracers and known.tracers != known.judge.screen.features:
-            tracers = known.tracers
-        notes = (*known.table.notes, Message("verdict.refitted_model"))
-        known = attrs.evolve(known.table, notes=notes)
-    chosen, _ = with_features(load_recipe(recipe or "default", overrides), options)
-    return FittedBaseline.of(known, chosen, sources, tracers, inputs)

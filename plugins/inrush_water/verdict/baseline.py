@@ -12,6 +12,7 @@ import numpy as np
 from inrush_core import DataError, Recipe, provenance, suggest
 from inrush_water.language import Message
 from inrush_water.sheets import choose_features
+from inrush_water.sheets.ledger import listing, refuse_all
 from inrush_water.table import WaterTable
 from inrush_water.verdict import sentences
 from inrush_water.verdict.evidence import Profiles
@@ -47,7 +48,6 @@ class FittedBaseline:
     ) -> "FittedBaseline":
         table = _labelled(table, sources)
         features = choose_features(table, recipe.data.use, recipe.data.only)
-        tracers = _split(tracers, table.values)
         tracers = choose_features(table, only=tracers) if tracers else conserved(features)
         _check_analytes(table, features, tracers)
         table = _with_values(table, features)
@@ -110,7 +110,10 @@ class FittedBaseline:
 
     def notes(self, language: str = "en") -> list[str]:
         """What was assumed or left out in reading the table and fitting the recipe."""
-        return [*(note.text(language) for note in self.table.notes), *self.judge.notes]
+        return [
+            *(note.text(language) for note in self.table.remarks(self.analytes)),
+            *self.judge.notes,
+        ]
 
     def text(self, language: str = "en") -> str:
         """What `inrush fit` prints."""
@@ -139,7 +142,7 @@ class FittedBaseline:
         save_baseline(self, path)
 
 
-def _split(given: Sequence[str], known: Collection[str]) -> list[str]:
+def split_names(given: Sequence[str], known: Collection[str] = ()) -> list[str]:
     """Names given one by one or with commas between them. A known name may hold a comma."""
     given = [given] if isinstance(given, str) else given
     pieces = ([text] if text in known else re.split("[,，、]", text) for text in given)
@@ -153,8 +156,7 @@ def _noted(table: WaterTable, note: Message) -> WaterTable:
 def _keep(table: WaterTable, kept: Sequence[bool], why: str, names: Sequence[str]) -> WaterTable:
     if all(kept):
         return table
-    shown = ", ".join(names[:8]) + (f" … ({len(names):,})" if len(names) > 8 else "")
-    note = Message(f"verdict.left_out_{why}", {"names": shown})
+    note = Message(f"verdict.left_out_{why}", {"names": listing(names)})
     return _noted(table.take(np.array(kept, dtype=bool)), note)
 
 
@@ -163,7 +165,7 @@ def _labelled(table: WaterTable, sources: Sequence[str]) -> WaterTable:
     unlabelled = [name for name, source in zip(table.ids, table.sources, strict=True) if not source]
     table = _keep(table, [bool(source) for source in table.sources], "unlabelled", unlabelled)
     known = {source for source in table.sources if source}
-    sources = _split(sources, known)
+    sources = split_names(sources, known)
     for name in sources:
         if name not in known:
             raise DataError(f"{table.origin}: there is no source '{name}'; {suggest(name, known)}")
@@ -171,7 +173,7 @@ def _labelled(table: WaterTable, sources: Sequence[str]) -> WaterTable:
         others = sorted(known - set(sources))
         table = _keep(table, [source in sources for source in table.sources], "sources", others)
     if table.broken:
-        raise DataError(table.broken[min(table.broken)].text())
+        raise refuse_all(list(table.broken.values()))
     _check_sources(table)
     return table
 
@@ -198,15 +200,8 @@ def _check_sources(table: WaterTable) -> None:
 
 def _check_analytes(table: WaterTable, features: Sequence[str], tracers: Sequence[str]) -> None:
     analytes = dict.fromkeys([*features, *tracers])
-    if not features:
-        raise DataError(
-            f"{table.origin}: has no major ion; name the features with --use, from "
-            + ", ".join(table.values)
-        )
     if len(analytes) > MAX_ANALYTES:
         raise DataError(f"{len(analytes)} analytes are over the limit of {MAX_ANALYTES}")
-    for name in analytes:
-        if np.isnan(table.column(name)).all():
-            raise DataError(f"{table.origin}: no labelled sample has a value of '{name}'")
-        if name in tracers and name in NOT_CONSERVED:
+    for name in tracers:
+        if name in NOT_CONSERVED:
             raise DataError(f"{name} cannot be a tracer, because it does not mix in proportion")

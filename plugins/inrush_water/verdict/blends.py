@@ -68,7 +68,7 @@ class Blends:
         return Match(*(np.concatenate(part) for part in zip(*parts, strict=True)))
 
     def unmix(self, values: Array) -> Array:
-        """(samples, sources, 3): each source's share, and its 90% interval."""
+        """(samples, sources, 4): each source's share, its 90% interval and its ceiling."""
         parts = []
         for _, likelihood in self._compare(values):
             weights = likelihood * self.grid.prior

@@ -19,6 +19,7 @@ MOST_TRIPLES = 500
 REAL_BLEND = 0.8
 """A blend counts as mixed water when no source gives more than this."""
 TAIL = 0.05
+IF_PRESENT = 0.8
 
 
 @attrs.frozen(eq=False, slots=False)
@@ -50,17 +51,19 @@ class Compositions:
         return marks
 
     def summarise(self, weights: Array) -> Array:
-        """(samples, sources, 3): share, low and high, from posterior weights on compositions."""
+        """(samples, sources, 4): share, low, high and ceiling, from weights on the compositions.
+
+        The ceiling is the most that a source could give, supposing that it gives any.
+        """
         mass = (weights @ self._in_bin).reshape(len(weights), self.source_count, BINS)
         below = mass.cumsum(axis=2)
         share = _balanced_medians(below)
-        # Most sources are absent from most blends, which alone would put their upper limit at 0.
-        # So the limit also covers what a source could give if it were there at all.
         present = mass[..., 1:].cumsum(axis=2)
         present = np.pad(present / present[..., -1:], [(0, 0), (0, 0), (1, 0)])
-        high = np.maximum(_quantile(below, 1 - TAIL), _quantile(present, 1 - 2 * TAIL))
-        low = _quantile(below, TAIL)
-        return np.stack([share, np.minimum(low, share), np.maximum(high, share)], axis=2)
+        low = np.minimum(_quantile(below, TAIL), share)
+        # Among many sources each is absent from most blends, which alone would put its high at 0.
+        high = np.max([_quantile(below, 1 - TAIL), _quantile(present, IF_PRESENT), share], axis=0)
+        return np.stack([share, low, high, np.maximum(high, _quantile(present, 1 - TAIL))], axis=2)
 
 
 def _quantile(below: Array, level: float | Array) -> Array:

@@ -25,6 +25,8 @@ class Profiles:
     scatter: Array
     pooled: Array
     """(analytes,) the scatter within all sources."""
+    ranges: Array
+    """(2, analytes) the least and the most in the baseline."""
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Profiles":
@@ -39,7 +41,8 @@ class Profiles:
         pooled += least_scatter(scaled) ** 2
         variance = (squares + POOLED_SITES * pooled) / (counts - 1 + POOLED_SITES)
         typical = np.array([np.median(values[rows], axis=0) for rows in members])
-        return cls(knees, scaled, typical, np.sqrt(variance), np.sqrt(pooled))
+        ranges = np.array([values.min(axis=0), values.max(axis=0)])
+        return cls(knees, scaled, typical, np.sqrt(variance), np.sqrt(pooled), ranges)
 
     def nearest(self, values: Array) -> Array:
         """(samples, neighbours) baseline rows, nearest first, by the analytes each sample has."""
@@ -68,5 +71,13 @@ class Profiles:
             density: Array = -np.log(self.scatter[sources]) - tail
             return density
 
-        ratios: Array = log_density(first) - log_density(second)
-        return ratios
+        ratios = log_density(first) - log_density(second)
+        # A value that favours a source only through its wider scatter would mislead a reader.
+        nearer = np.abs(scaled - centres[second]) - np.abs(scaled - centres[first])
+        return np.where(ratios * nearer > 0, ratios, 0)
+
+    def excess(self, values: Array) -> Array:
+        """(samples, analytes) how far beyond the baseline's range, in units of its scatter."""
+        scaled, (least, most) = to_scale(values, self.knees), to_scale(self.ranges, self.knees)
+        beyond: Array = np.maximum(least - scaled, scaled - most) / self.pooled
+        return beyond

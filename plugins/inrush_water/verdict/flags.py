@@ -25,12 +25,17 @@ def signatures(table: WaterTable) -> Flags:
 
 def analysis_flags(table: WaterTable, analytes: Collection[str]) -> Flags:
     """Doubts about each analysis, and what was assumed in reading the analytes that are used."""
-    used = {*analytes, *(("Na", "K") if "Na+K" in analytes else ()), None}
     assumed = {
-        row: tuple(flag for flag in flags if flag.values.get("name") in used)
+        row: tuple(flag for flag in flags if _bears(flag, analytes))
         for row, flags in table.flags.items()
     }
     return merge(quality_flags(table), assumed)
+
+
+def _bears(flag: Message, analytes: Collection[str]) -> bool:
+    # That a whole feature is missing is said once, with what its absence costs.
+    is_gap = flag.key in ("sheets.missing", "sheets.blank") and flag.values["analyte"] in analytes
+    return not is_gap and ("name" not in flag.values or flag.values["name"] in analytes)
 
 
 def merge(*parts: Mapping[int, tuple[Message, ...]]) -> Flags:

@@ -10,7 +10,7 @@ import numpy as np
 
 from inrush_core import Array
 from inrush_water.chemistry.quality import charge_balance, water_types
-from inrush_water.language import Message
+from inrush_water.language import Message, say
 from inrush_water.table import WaterTable
 from inrush_water.verdict import sentences, soundness
 from inrush_water.verdict.answers import Answers
@@ -19,6 +19,8 @@ from inrush_water.verdict.flags import Flags, analysis_flags, merge, signatures
 from inrush_water.verdict.rules import STATUSES
 from inrush_water.verdict.track_record import TrackRecord
 from inrush_water.verdict.verdict import Verdict
+
+URGENCY = ("unknown", "mixed", "unusable", "ambiguous", "identified")
 
 
 @attrs.frozen(eq=False, slots=False, repr=False)
@@ -31,6 +33,8 @@ class Identification:
     answers: Answers
     inputs: tuple[Path, ...] = ()
     """The files that were read, which no output may replace."""
+    simulated: bool = False
+    """True for the demo, so that what is made of it says so."""
 
     def __len__(self) -> int:
         return len(self.samples)
@@ -91,6 +95,11 @@ class Identification:
         return self.baseline.profiles.weights(values, *self.top_two.T)
 
     @cached_property
+    def excess(self) -> Array:
+        """(samples, features) how far each value is outside the baseline's range."""
+        return self.baseline.profiles.excess(self.samples.matrix(self.baseline.features))
+
+    @cached_property
     def warnings(self) -> Flags:
         return signatures(self.samples)
 
@@ -114,6 +123,13 @@ class Identification:
             dict.fromkeys(self.doubts, (Message("verdict.analyse_again"),)),
         )
 
+    def most_urgent(self, count: int) -> list[int]:
+        """The rows that most need attention: those with a warning, then by status."""
+        urgency = np.array([URGENCY.index(status) for status in STATUSES])[self.answers.status]
+        urgency[list(self.warnings)] = -1
+        rows: list[int] = np.argsort(urgency, kind="stable")[:count].tolist()
+        return rows
+
     def caution(self, language: str = "en") -> str | None:
         """The first thing to say, if the baseline does no better than guessing."""
         return sentences.caution(self.track_record, language)
@@ -124,8 +140,12 @@ class Identification:
 
     def notes(self, language: str = "en") -> list[str]:
         """What was assumed or left out in reading the tables and fitting the recipe."""
-        own = [note.text(language) for note in self.samples.notes]
-        return list(dict.fromkeys([*self.baseline.notes(language), *own]))
+        known = self.baseline.notes(language)
+        own = [note.text(language) for note in self.samples.remarks(self.baseline.analytes)]
+        about = [
+            say("verdict.of_samples", language, text=text) for text in own if text not in known
+        ]
+        return [*known, *about]
 
     def text(self, language: str = "en", *, full: bool = False) -> str:
         """What the command prints. A long list of samples is cut short unless `full` is set."""
@@ -137,7 +157,7 @@ class Identification:
         samples = [verdict.to_json(language) for verdict in self]
         about = self.baseline.to_json(language, self.confidence) | {"notes": self.notes(language)}
         first = {key: about.pop(key) for key in ("caution", "sources", "validation")}
-        return first | {"samples": samples} | about
+        return first | {"simulated": self.simulated, "samples": samples} | about
 
     def columns(self, language: str = "en") -> dict[str, Sequence[Any] | Array]:
         """A table with a row for each sample, as `write` saves it. `pandas.DataFrame` takes it."""

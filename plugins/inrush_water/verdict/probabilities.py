@@ -1,5 +1,6 @@
 """A recipe's scores as probabilities, by one temperature fitted to held-out scores."""
 
+import attrs
 import numpy as np
 
 from inrush_core import Array
@@ -26,24 +27,31 @@ def softmax(logits: Array, sharpness: float) -> Array:
     return chances
 
 
-def probabilities(logits: Array, sharpness: float) -> Array:
-    return np.round(softmax(logits, sharpness), DECIMALS)
+@attrs.frozen
+class Calibration:
+    sharpness: float
+    """The inverse of the temperature."""
+    doubt: float
+    """The part of the probability that is spread evenly, since few sites cannot prove certainty."""
+
+    @classmethod
+    def fit(cls, logits: Array, labels: Array, sites: int) -> "Calibration":
+        """From (repeats, rows, sources) held-out logits."""
+        doubt = 1 / (sites + 2)
+        targets = np.eye(logits.shape[-1])[labels] * (1 - doubt) + doubt / logits.shape[-1]
+        return cls(_sharpness(logits, targets) if len(labels) else 1.0, doubt)
+
+    def probabilities(self, logits: Array) -> Array:
+        chances = (1 - self.doubt) * softmax(logits, self.sharpness) + self.doubt / logits.shape[-1]
+        return np.round(chances, DECIMALS)
 
 
-def fit_sharpness(logits: Array, labels: Array, sites: int) -> float:
-    """The inverse temperature of least log loss, from (repeats, rows, sources) held-out logits.
-
-    As in Platt scaling the targets are drawn in from 0 and 1, so that a small baseline which
-    happens to make no mistake does not claim certainty.
-    """
-    if not len(labels):
-        return 1.0
-    count, doubt = logits.shape[-1], 1 / (sites + 2)
+def _sharpness(logits: Array, targets: Array) -> float:
+    """That of least log loss. Targets short of 1, as in Platt scaling, keep it finite."""
     logits = logits - logits.max(axis=-1, keepdims=True)
     spread = float(np.median(-logits.min(axis=-1))) or 1.0
     # A linear readout can throw one row's scores out by orders of magnitude.
     logits = np.maximum(logits / spread, -10)
-    targets = np.eye(count)[labels] * (1 - doubt) + doubt / count
     wanted = (targets * logits).sum()
     # The loss is convex, and its slope is the expected logit less the wanted one.
     low, high = np.log(0.01), np.log(200)

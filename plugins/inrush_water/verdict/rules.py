@@ -1,13 +1,14 @@
 """The limits that turn scores and distances into a status, set from held-out baseline samples."""
 
 from statistics import NormalDist
+from typing import Literal
 
 import attrs
 import numpy as np
 
 from inrush_core import Array
 from inrush_water.verdict.held_out import HeldOut
-from inrush_water.verdict.probabilities import fit_sharpness, probabilities
+from inrush_water.verdict.probabilities import Calibration
 from inrush_water.verdict.screen import Likeness
 
 STATUSES = ("identified", "ambiguous", "mixed", "unknown", "unusable")
@@ -15,6 +16,9 @@ IDENTIFIED, AMBIGUOUS, MIXED, UNKNOWN, UNUSABLE = range(len(STATUSES))
 
 POOLED_SITES = 10
 """A source with this many sites has a threshold half its own and half the pooled one."""
+VERY_FEW_SITES = 3
+FAIR_CHANCE = 1.5
+"""No threshold is above this many times the share of misses that is allowed: 15% at 90%."""
 FALSE_ALARMS = 0.025
 """The share of genuine samples that may be called unknown, and the share called mixed."""
 STRONG_ODDS = float(np.log(20))
@@ -33,7 +37,7 @@ class Decision:
 
 @attrs.frozen(eq=False)
 class Rules:
-    sharpness: float
+    calibration: Calibration
     thresholds: Array
     """(sources,) the probability under which a source is ruled out..."""
     reaches: Array
@@ -48,12 +52,12 @@ class Rules:
     ) -> "Rules":
         """`sites` are each source's in the whole baseline; the last two are counts."""
         usable = held_out.take(np.flatnonzero(held_out.learnable.all(axis=0)))
-        sharpness = fit_sharpness(usable.logits, usable.labels, int(usable.sites().sum()))
+        calibration = Calibration.fit(usable.logits, usable.labels, int(usable.sites().sum()))
         likeness = usable.likeness
         odds = likeness.blend_odds[~likeness.doubtful]
         return cls(
-            sharpness,
-            _thresholds(usable, sharpness, 1 - confidence),
+            calibration,
+            _thresholds(usable, calibration, 1 - confidence),
             _reaches(sites, confidence, features),
             _unknown_limit(likeness.to_nearest, features),
             single_within=tracers,
@@ -62,7 +66,7 @@ class Rules:
         )
 
     def decide(self, logits: Array, likeness: Likeness) -> Decision:
-        chances = probabilities(logits, self.sharpness)
+        chances = self.calibration.probabilities(logits)
         candidates = (chances >= self.thresholds) | (likeness.to_sources < self.reaches)
         # A lone candidate that is not the likeliest source must not pass for an answer.
         candidates[np.arange(len(chances)), chances.argmax(axis=1)] |= candidates.any(axis=1)
@@ -77,10 +81,10 @@ class Rules:
         return Decision(status, chances, candidates & ~unknown[:, None])
 
 
-def _thresholds(held_out: HeldOut, sharpness: float, miss: float) -> Array:
+def _thresholds(held_out: HeldOut, calibration: Calibration, miss: float) -> Array:
     """Conformal thresholds on the true source's probability, each drawn toward the pooled one."""
     labels, sites = held_out.labels, held_out.sites()
-    own = probabilities(held_out.logits, sharpness)[:, np.arange(len(labels)), labels]
+    own = calibration.probabilities(held_out.logits)[:, np.arange(len(labels)), labels]
 
     def threshold(chances: Array, count: int) -> float:
         # The finite-sample rank, counted in sites: repeats and repeat samples add no certainty.
@@ -91,7 +95,7 @@ def _thresholds(held_out: HeldOut, sharpness: float, miss: float) -> Array:
     each = np.array([threshold(own[:, labels == at], count) for at, count in enumerate(sites)])
     weight = sites / (sites + POOLED_SITES)
     # However well the baseline separates, a source with a fair chance is never ruled out.
-    thresholds: Array = np.minimum(weight * each + (1 - weight) * pooled, 2 * miss)
+    thresholds: Array = np.minimum(weight * each + (1 - weight) * pooled, FAIR_CHANCE * miss)
     return thresholds
 
 
@@ -101,7 +105,7 @@ def _reaches(sites: Array, confidence: float, features: int) -> Array:
     The share of its own scatter that it keeps falls to none as its sites become enough.
     """
     enough = confidence / (1 - confidence)
-    levels = confidence * np.maximum(0, 1 - (sites - 1) / (enough - 1 + 1e-9))
+    levels = confidence * np.clip((enough - sites) / max(enough - VERY_FEW_SITES, 1), 0, 1)
     return np.array([chi_square(level, features) if level > 1e-6 else 0 for level in levels])
 
 
@@ -113,9 +117,9 @@ def _unknown_limit(distances: Array, features: int) -> float:
     return float(np.clip(_upper(distances, level, "linear"), least, most))
 
 
-def _upper(values: Array, level: float, method: str) -> float:
+def _upper(values: Array, level: float, method: Literal["lower", "linear"]) -> float:
     known = values[np.isfinite(values)]
-    return float(np.quantile(known, level, method=method)) if len(known) else 0.0  # type: ignore[call-overload]
+    return float(np.quantile(known, level, method=method)) if len(known) else 0.0
 
 
 def chi_square(level: float, freedom: int) -> float:

@@ -6,11 +6,14 @@ import attrs
 import numpy as np
 
 from inrush_core import Array, State, nest, unnest
+from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.table import WaterTable
 from inrush_water.verdict import soundness
-from inrush_water.verdict.blends import Blends
+from inrush_water.verdict.blends import Blends, Match
+from inrush_water.verdict.scale import fill_gaps
 
 NOT_CONSERVED = ("pH", "Eh")
+OUT_OF_RANGE = 3
 
 
 def conserved(features: Sequence[str]) -> tuple[str, ...]:
@@ -45,6 +48,8 @@ class Screen:
     tracers: tuple[str, ...]
     whole: Blends
     traced: Blends
+    strengths: Array
+    """The least and the most mg/L of major ions in a baseline sample."""
 
     @classmethod
     def fit(
@@ -60,17 +65,18 @@ class Screen:
         whole = traced = Blends.fit(table.matrix(names), labels, groups, seed)
         if tracers and tracers != names:
             traced = Blends.fit(table.matrix(tracers), labels, groups, seed)
-        return cls(names, tracers, whole, traced)
+        strength = _strength(fill_gaps(table.matrix(names), labels), names)
+        return cls(names, tracers, whole, traced, np.array([strength.min(), strength.max()]))
 
     def likeness(self, table: WaterTable) -> Likeness:
         """A sample with a gap gets NaN."""
-        whole = traced = self.whole.match(table.matrix(self.features))
+        whole = traced = self._match(table.matrix(self.features))
         if self.tracers and self.tracers != self.features:
             traced = self.traced.match(table.matrix(self.tracers))
         # A slip in one value must not pass for a new water.
         nearest, rows = whole.to_nearest.copy(), soundness.mendable_rows(table)
         for values in soundness.mended(table.take(rows), self.features) if len(rows) else ():
-            nearest[rows] = np.minimum(nearest[rows], self.whole.match(values).to_nearest)
+            nearest[rows] = np.minimum(nearest[rows], self._match(values).to_nearest)
         return Likeness(
             nearest,
             whole.to_sources,
@@ -79,10 +85,19 @@ class Screen:
             soundness.is_unbalanced(table) | soundness.lacks_two_ions(table, self.features),
         )
 
+    def _match(self, values: Array) -> Match:
+        match = self.whole.match(values)
+        # However widely the sources scatter, no blend is weaker or stronger than all its parts.
+        strength, (least, most) = _strength(values, self.features), self.strengths
+        match.to_nearest[(strength < least / OUT_OF_RANGE) | (strength > most * OUT_OF_RANGE)] = (
+            np.inf
+        )
+        return match
+
     def unmix(self, table: WaterTable) -> Array:
-        """(samples, sources, 3) shares with their intervals; NaN if there is no tracer."""
+        """As `Blends.unmix`; NaN if there is no tracer."""
         if not self.tracers:
-            return np.full((len(table), self.whole.source_count, 3), np.nan)
+            return np.full((len(table), self.whole.source_count, 4), np.nan)
         return self.traced.unmix(table.matrix(self.tracers))
 
     def to_arrays(self) -> dict[str, Array]:
@@ -91,10 +106,16 @@ class Screen:
         for key, blends in [("whole", self.whole), ("traced", self.traced)]:
             parts = {name: getattr(blends, name) for name in ("knees", "means", "covariances")}
             arrays |= nest(key, parts)
-        return arrays
+        return arrays | {"strengths": self.strengths}
 
     @classmethod
     def from_arrays(cls, arrays: State, source_count: int) -> "Screen":
         features, tracers = (tuple(arrays[key].tolist()) for key in ("features", "tracers"))
         whole, traced = (Blends(source_count, **unnest(key, arrays)) for key in ("whole", "traced"))
-        return cls(features, tracers, whole, traced)
+        return cls(features, tracers, whole, traced, arrays["strengths"])
+
+
+def _strength(values: Array, names: Sequence[str]) -> Array:
+    """The sum of the major ions; 0 if too few are among `names` for it to mean anything."""
+    total: Array = values[:, [name in MAJOR_IONS for name in names]].sum(axis=1)
+    return total * soundness.rests_on_ions(names)

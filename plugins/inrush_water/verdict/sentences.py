@@ -64,7 +64,7 @@ def headline(verdict: Verdict, language: str) -> str:
     if status == "unusable":
         values["reason"] = verdict.result.answers.refusals[verdict.row].text(language).rstrip(".。")
     elif status == "mixed":
-        values["parts"] = _parts(verdict, language)
+        values["parts"] = _sure_part(verdict, language) or _parts(verdict, language)
     elif status != "unknown":
         chances, candidates = verdict.probabilities or {}, verdict.candidates
         names = candidates or [str(verdict.source)]
@@ -87,12 +87,31 @@ def _parts(verdict: Verdict, language: str) -> str:
     return _listed(parts, language, "and")
 
 
+def _sure_part(verdict: Verdict, language: str) -> str | None:
+    """Where only one part of a blend is sure, the other is not pinned on any one source."""
+    shares = verdict.mixture or {}
+    sure = [name for name, share in shares.items() if share.low > 0]
+    others = sorted(
+        set(_alike(verdict)) - set(sure), key=lambda name: (-shares[name].fraction, name)
+    )
+    if len(sure) != 1 or len(others) < 2:
+        return None
+    part = say("verdict.part", language, name=sure[0], **shares[sure[0]]._asdict())
+    return say("verdict.sure_part", language, part=part, others=_listed(others, language, "or"))
+
+
 def evidence(verdict: Verdict, language: str) -> list[str]:
     shown = {*map(id, verdict.warnings), id(verdict.result.answers.refusals.get(verdict.row))}
     flags = [flag.text(language) for flag in verdict.flags if id(flag) not in shown]
     neighbours = [_with(*neighbour, language) for neighbour in verdict.nearest]
+    outliers = [
+        say("verdict.outlier", language, analyte=name, value=value, least=least, most=most)
+        for name, *numbers in verdict.outliers
+        for value, least, most in [map(_number, numbers)]
+    ]
     lines = {
         "flags": say("verdict.semicolon", language).join(flags),
+        "outliers": _listed(outliers, language, most=3),
         "not_excluded": _listed(
             [f"{name} {max(high, 0.01):.0%}" for name, high in verdict.not_excluded.items()],
             language,
@@ -185,7 +204,7 @@ def about_baseline(baseline: FittedBaseline, confidence: float, language: str) -
         lines.append(line("never_identified"))
     else:
         low, high = record.identified_interval
-        said, right = record.identified, record.identified_right
+        said, right = percent(record.identified), record.identified_right
         lines.append(line("identified_right", said=said, right=right, low=low, high=high))
     worst_first = sorted(
         (each for each in record.sources if each.samples), key=lambda each: each.coverage

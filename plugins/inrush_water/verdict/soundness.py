@@ -21,11 +21,14 @@ def is_unbalanced(table: WaterTable) -> Array:
     return unbalanced
 
 
+def rests_on_ions(features: Sequence[str]) -> bool:
+    """False where the answer comes from other tracers, such as isotopes alone."""
+    return len(set(features) & set(MAJOR_IONS)) >= len(MAJOR_IONS) / 2
+
+
 def lacks_two_ions(table: WaterTable, features: Sequence[str]) -> Array:
-    """All False where the answer does not rest on the major ions, as with isotopes alone."""
-    rests_on_ions = len(set(features) & set(MAJOR_IONS)) >= len(MAJOR_IONS) / 2
-    lacking: Array = rests_on_ions & (np.isnan(table.matrix(MAJOR_IONS)).sum(axis=1) >= 2)
-    return lacking
+    lacking: Array = np.isnan(table.matrix(MAJOR_IONS)).sum(axis=1) >= 2
+    return lacking & rests_on_ions(features)
 
 
 def is_acid_drainage(table: WaterTable) -> Array:

@@ -29,7 +29,7 @@ def save_baseline(baseline: FittedBaseline, path: str | Path) -> None:
     arrays["analytes"] = table.matrix(list(table.values))
     details = {
         "analytes": list(table.values),
-        "table_notes": [[note.key, dict(note.values)] for note in table.notes],
+        "table_notes": [[note.key, dict(note.values)] for note in table.remarks(baseline.analytes)],
         "notes": judge.notes,
         "validation": judge.validation.to_json(),
         "track_record": baseline.track_record().to_json(),

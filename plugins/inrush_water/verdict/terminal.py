@@ -2,17 +2,13 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from inrush_water.language import say
 from inrush_water.verdict import sentences
 from inrush_water.verdict.identification import Identification
-from inrush_water.verdict.rules import STATUSES
 
 MOST_EXPLAINED = 12
 MOST_LISTED = 200
 SHORT_LIST = 20
-URGENCY = ("unknown", "mixed", "unusable", "ambiguous", "identified")
 
 
 def render(result: Identification, language: str, *, full: bool) -> str:
@@ -20,12 +16,15 @@ def render(result: Identification, language: str, *, full: bool) -> str:
 
 
 def _lines(result: Identification, language: str, full: bool) -> Iterator[str]:
+    if result.simulated:
+        yield from (say("verdict.demo", language), "")
     if caution := result.caution(language):
         yield from (caution, "")
     is_cut = len(result) > MOST_LISTED and not full
     if is_cut:
         yield from (sentences.tally(result, language), "")
-    for verdict in (result[row] for row in _most_urgent(result)) if is_cut else result:
+    for row in result.most_urgent(SHORT_LIST) if is_cut else range(len(result)):
+        verdict = result[row]
         yield verdict.sentence(language)
         for warning in verdict.warnings:
             yield "  " + say("verdict.warning", language, text=warning.text(language))
@@ -41,10 +40,3 @@ def _lines(result: Identification, language: str, full: bool) -> Iterator[str]:
                 yield from ("  " + line for line in lines)
     first, *rest = result.baseline_lines(language)
     yield from ("", first, *("  " + line for line in rest))
-
-
-def _most_urgent(result: Identification) -> list[int]:
-    urgency = np.array([URGENCY.index(status) for status in STATUSES])[result.answers.status]
-    urgency[list(result.warnings)] = -1
-    rows: list[int] = np.argsort(urgency, kind="stable")[:SHORT_LIST].tolist()
-    return rows

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 TELLING_WEIGHT = 0.4
 """An analyte speaks for a source when it is about half again as likely there."""
+WELL_OUTSIDE = 1.0
 
 
 class Share(NamedTuple):
@@ -43,6 +44,15 @@ class Clue(NamedTuple):
     typical_against: float
     weight: float
     """The natural logarithm of how much likelier the value is in the first."""
+
+
+class Outlier(NamedTuple):
+    """An analyte whose value lies well outside all that the baseline holds."""
+
+    analyte: str
+    value: float
+    least: float
+    most: float
 
 
 @attrs.frozen(eq=False, repr=False)
@@ -129,9 +139,19 @@ class Verdict:
                     result.sources[second],
                     typical[second],
                 )
-                value = float(result.samples.values[name][self.row])
-                found.append(Clue(name, value, *sides, round(abs(weight), 2)))
+                found.append(Clue(name, self._value(name), *sides, round(abs(weight), 2)))
         return sorted(found, key=lambda clue: -clue.weight)
+
+    @property
+    def outliers(self) -> list[Outlier]:
+        """The analytes that are well outside the baseline's range, the farthest first."""
+        excess, baseline = self.result.excess[self.row].tolist(), self.result.baseline
+        found = sorted((-far, at) for at, far in enumerate(excess) if far > WELL_OUTSIDE)
+        names, ranges = baseline.features, baseline.profiles.ranges.T
+        return [Outlier(names[at], self._value(names[at]), *ranges[at].tolist()) for _, at in found]
+
+    def _value(self, analyte: str) -> float:
+        return float(self.result.samples.values[analyte][self.row])
 
     @property
     def warnings(self) -> tuple[Message, ...]:
@@ -165,4 +185,5 @@ class Verdict:
             "water_type": self.water_type,
             "nearest": [neighbour._asdict() for neighbour in self.nearest],
             "clues": [clue._asdict() for clue in self.clues],
+            "outliers": [outlier._asdict() for outlier in self.outliers],
         }
