@@ -29,6 +29,9 @@ def plot(
         int | None, typer.Option(help="For fcm; by default one for each source.")
     ] = None,
     sheet: cli.SheetOption = None,
+    samples_sheet: Annotated[
+        str | None, typer.Option(help="The sheet of SAMPLES, if it is not that of --sheet.")
+    ] = None,
     column: cli.ColumnOption = None,
     units: cli.UnitsOption = None,
     use: cli.UseOption = None,
@@ -53,7 +56,8 @@ def plot(
     language, options = choose_language(lang), cli.read_options(sheet, column, units, use)
     tables = [read_table(table, options)]
     if samples is not None:
-        tables.append(read_table(samples, options, tolerant=True))
+        theirs = cli.read_options(samples_sheet or sheet, column, units, use)
+        tables.append(read_table(samples, theirs, tolerant=True))
     for each in tables:
         remarks = (*each.remarks(tuple(each.values)), *each.broken.values())
         cli.print_notes(remark.text(language) for remark in remarks)

@@ -79,8 +79,8 @@ def durov(
     (tds, estimated), ph = scene.waters.dissolved_solids(), scene.table.column("pH")
     has_ph, side, symbol = np.isfinite(ph).any(), 2.15, scene.symbol
     with house_style():
-        diagram = Diagram(5.75 if has_ph else 4.85, scene.language)
-        axes = _plane(diagram, (-1.1, 1.08), (-0.06, 2), side)
+        diagram = Diagram(5.75 if has_ph else 4.6, scene.language)
+        axes = _plane(diagram, (-1.1, 1.005), (-0.06, 2), side)
         left, top = 1.1 * side, 0.05 + side  # the square's corner, in inches
         mg, so4 = (-HEIGHT, 0.5), (0.5, 1 + HEIGHT)
         _field(axes, [(0, 0), (0, 1), mg])
@@ -164,7 +164,7 @@ def _tds_ticks(axes: Axes) -> None:
         place = TDS_WIDTH * (math.log10(tick) - low) / (high - low)
         half = text_width(f"{tick:,g}", NOTE_SIZE) / 2 + 0.02
         clear = all(abs(place - other) > half + room for other, room in spans.values())
-        if clear and half - 0.05 < place < min(TDS_WIDTH, TDS_WIDTH + 0.2 - half):
+        if clear and half < place < min(TDS_WIDTH, TDS_WIDTH + 0.2 - half):
             spans[tick] = place, half
     axes.set_xticks(sorted(spans))
 

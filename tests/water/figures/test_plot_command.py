@@ -55,3 +55,16 @@ def test_mistakes_name_their_cause(cli, mine_csv, tmp_path, monkeypatch, argumen
     assert done.status == 2
     assert cause in done.err
     assert not list(tmp_path.iterdir())
+
+
+def test_the_samples_may_be_on_another_sheet(cli, tmp_path):
+    import xlsxwriter
+
+    book, out = tmp_path / "lab.xlsx", tmp_path / "a.svg"
+    with xlsxwriter.Workbook(book) as workbook:
+        for name in ("old", "new"):
+            sheet = workbook.add_worksheet(name)
+            sheet.write_row(0, 0, ["sample", "source", "Na+K", "Ca", "Mg", "Cl", "SO4", "HCO3"])
+            sheet.write_row(1, 0, [f"{name} well", "karst", 92, 40, 24, 106, 144, 122])
+    cli("plot", "stiff", book, book, "--sheet", "old", "--samples-sheet", "new", "--out", out)
+    assert "<!-- new well -->" in out.read_text("utf-8")

@@ -200,3 +200,23 @@ def test_both_languages_take_the_same_values(area):
             for key in ("en", "zh")
         )
         assert en == zh, name
+
+
+def test_check_lists_doubtful_chemistry_before_routine_flags(tmp_path):
+    table = simulate_mine(200)
+    table.values["Cl"][-1] = 5000
+    write_simulated(
+        attrs.evolve(table, values={**table.values, "Mg": np.array(["<0.5"] * 199 + ["50"])}),
+        tmp_path / "mine.csv",
+    )
+    result = check(tmp_path / "mine.csv")
+    routine = result.flags[0][:1]
+    assert routine[0].key.startswith("sheets.")
+    flags = {**dict.fromkeys(range(199), routine), 199: result.flags[199]}
+    write_report(attrs.evolve(result, flags=flags), tmp_path / "check.html")
+    listed = (
+        (tmp_path / "check.html").read_text("utf-8").split('id="flags"')[1].split("</table>")[0]
+    )
+    first, second = re.findall(r"<tr><td>(.*?)</td>", listed)
+    assert first == "SIM-200"
+    assert second.endswith("SIM-06, … (+193)")
