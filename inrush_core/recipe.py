@@ -79,6 +79,12 @@ class Recipe:
         table: dict[str, Any] = to_table({name: getattr(self, name) for name in names})
         return table
 
+    def to_nested_table(self) -> dict[str, Any]:
+        """Inside another recipe, less the untouched keys that mean something only at the top."""
+        top = [fields_of(Recipe)[name] for name in ("description", "data", "evaluate")]
+        unused = {field.name for field in top if getattr(self, field.name) == field.default}
+        return {key: value for key, value in self.to_table().items() if key not in unused}
+
     def to_toml(self) -> str:
         import tomli_w
 

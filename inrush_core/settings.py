@@ -170,8 +170,8 @@ def read_settings(
 
 def to_table(value: Any) -> Any:
     """Settings as plain TOML data, with defaults filled in. TOML has no None, so it is left out."""
-    if hasattr(value, "to_table"):
-        return value.to_table()
+    if own_form := getattr(value, "to_nested_table", None) or getattr(value, "to_table", None):
+        return own_form()
     if attrs.has(type(value)):
         value = {name: getattr(value, name) for name in fields_of(type(value))}
     if isinstance(value, Mapping):
