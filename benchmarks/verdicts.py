@@ -38,7 +38,15 @@ TABLES = {
     "Probabilities": ["accuracy", "log loss", "forest", "forest, calibrated"],
     "Candidates": ["coverage", "by source", "set size", "forest's set", "identified", "right"],
     "Unknown water": ["called unknown", "strange found", "AUROC", "nearest neighbour"],
-    "Mixtures": ["called mixed", "misassigned", "NNLS", "interval holds", "width", "limit holds"],
+    "Mixtures": [
+        "called mixed",
+        "blends mixed",
+        "misassigned",
+        "NNLS",
+        "interval holds",
+        "width",
+        "limit holds",
+    ],
 }
 Records = dict[str, list[Array]]
 
@@ -128,6 +136,7 @@ def score_blends(fitted: FittedBaseline, test: Dataset, seed: int) -> dict[str, 
         "misassigned": np.abs(share - true).sum(axis=1) / 2,
         "NNLS": np.abs(solved - true).sum(axis=1) / 2,
         "interval holds": ((low <= true) & (true <= high))[true > 0],
+        "blends mixed": found.status == MIXED,
         "width": (high - low)[true > 0],
         "limit holds": (true <= found.mixture[..., 2])[hidden],
     }

@@ -133,6 +133,15 @@ def test_a_sample_with_gaps_is_answered_by_a_refit(quick, samples_of, typical):
     assert result[1].probabilities == identify(without, samples, recipe=quick)[1].probabilities
 
 
+def test_too_many_kinds_of_gap_are_refused_before_any_refit(quick):
+    rng, mine = np.random.default_rng(0), simulate_mine(600)
+    extra = {f"trace {at}": rng.lognormal(size=600) for at in range(12)}
+    gappy = {name: np.where(rng.random(600) < 0.5, np.nan, each) for name, each in extra.items()}
+    baseline, samples = (attrs.evolve(mine, values=mine.values | each) for each in (extra, gappy))
+    with pytest.raises(DataError, match="different sets of analytes"):
+        identify(baseline, samples, recipe=quick, options=ReadOptions(use=tuple(extra)))
+
+
 def test_sources_and_tracers_can_be_restricted(quick, samples_of, typical):
     blend = changed(0.5 * typical[SANDSTONE] + 0.5 * typical[ORDOVICIAN], Ca=40, Na=400)
     baseline = fit(

@@ -1,12 +1,11 @@
 """Answering many samples at once, each from the analytes that it has."""
 
 import itertools
-from collections.abc import Iterator
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, DataError
+from inrush_core import Array, DataError, task
 from inrush_water.language import Message
 from inrush_water.table import WaterTable
 from inrush_water.verdict.baseline import FittedBaseline
@@ -17,6 +16,7 @@ from inrush_water.verdict.screen import conserved
 from inrush_water.verdict.soundness import rests_on_ions
 
 NO_SOURCE = -1
+MAX_REFITS = 256
 
 
 @attrs.frozen(eq=False)
@@ -50,44 +50,58 @@ def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> 
         dict(samples.broken),
         {},
     )
-    for lacking, rows in _by_gaps(samples, baseline.analytes):
-        judge = _judge_without(baseline, lacking)
-        if isinstance(judge, Message):
-            found.refusals.update(dict.fromkeys(rows.tolist(), judge))
-            continue
-        some = samples if len(rows) == len(samples) else samples.take(rows)
-        decision, mixture = judge.decide(some, confidence), judge.screen.unmix(some)
-        unknown = decision.status == UNKNOWN
-        mixture[unknown] = np.nan
-        # Beside a confident answer, a small inflow from elsewhere is the warning that matters.
-        identified = decision.status == IDENTIFIED
-        mixture[identified, :, 2] = mixture[identified, :, 3]
-        found.status[rows] = decision.status
-        found.source[rows] = np.select(
-            [unknown, decision.status == MIXED],
-            [NO_SOURCE, mixture[..., 0].argmax(axis=1)],
-            decision.probabilities.argmax(axis=1),
-        )
-        found.probabilities[rows] = decision.probabilities
-        found.candidates[rows] = decision.candidates
-        found.mixture[rows] = mixture[..., :3].round(6)
-        if lacking:
-            found.refits.update(dict.fromkeys(rows.tolist(), (_refit_flag(judge, lacking),)))
+    kinds = _by_gaps(samples, baseline.analytes)
+    with task("Identifying", len(kinds)) as advance:
+        for lacking, rows in kinds:
+            judge = _judge_without(baseline, lacking)
+            if isinstance(judge, Message):
+                found.refusals.update(dict.fromkeys(rows.tolist(), judge))
+            else:
+                _fill(found, rows, judge, samples.take(rows), confidence)
+                if lacking:
+                    found.refits.update(
+                        dict.fromkeys(rows.tolist(), (_refit_flag(judge, lacking),))
+                    )
+            advance()
     return found
 
 
-def _by_gaps(
-    samples: WaterTable, analytes: tuple[str, ...]
-) -> Iterator[tuple[tuple[str, ...], Array]]:
+def _fill(
+    found: Answers, rows: Array, judge: Judge, samples: WaterTable, confidence: float
+) -> None:
+    decision, mixture = judge.decide(samples, confidence), judge.screen.unmix(samples)
+    unknown, identified = decision.status == UNKNOWN, decision.status == IDENTIFIED
+    mixture[unknown] = np.nan
+    # Beside a confident answer, a small inflow from elsewhere is the warning that matters.
+    mixture[identified, :, 2] = mixture[identified, :, 3]
+    found.status[rows] = decision.status
+    found.source[rows] = np.select(
+        [unknown, decision.status == MIXED],
+        [NO_SOURCE, mixture[..., 0].argmax(axis=1)],
+        decision.probabilities.argmax(axis=1),
+    )
+    found.probabilities[rows] = decision.probabilities
+    found.candidates[rows] = decision.candidates
+    found.mixture[rows] = mixture[..., :3].round(6)
+
+
+def _by_gaps(samples: WaterTable, analytes: tuple[str, ...]) -> list[tuple[tuple[str, ...], Array]]:
     """The readable rows, in sets that lack the same analytes."""
-    readable = np.ones(len(samples), dtype=bool)
-    readable[list(samples.broken)] = False
+    left = np.ones(len(samples), dtype=bool)
+    left[list(samples.broken)] = False
     gaps = ~np.isfinite(samples.matrix(analytes))
-    while readable.any():
-        pattern = gaps[readable.argmax()]
-        alike = readable & (gaps == pattern).all(axis=1)
-        readable &= ~alike
-        yield tuple(itertools.compress(analytes, pattern)), np.flatnonzero(alike)
+    kinds: list[tuple[tuple[str, ...], Array]] = []
+    while left.any():
+        if len(kinds) == MAX_REFITS:
+            raise DataError(
+                f"{samples.origin}: the samples lack over {MAX_REFITS} different sets of analytes, "
+                "and each set needs a fit of its own. Leave out the features that are often missing"
+            )
+        pattern = gaps[left.argmax()]
+        alike = left & (gaps == pattern).all(axis=1)
+        left &= ~alike
+        kinds.append((tuple(itertools.compress(analytes, pattern)), np.flatnonzero(alike)))
+    return kinds
 
 
 def _judge_without(baseline: FittedBaseline, lacking: tuple[str, ...]) -> Judge | Message:

@@ -74,7 +74,7 @@ class Profiles:
         ratios = log_density(first) - log_density(second)
         # A value that favours a source only through its wider scatter would mislead a reader.
         nearer = np.abs(scaled - centres[second]) - np.abs(scaled - centres[first])
-        return np.where(ratios * nearer > 0, ratios, 0)
+        return np.where(ratios * nearer > 0, ratios.round(2), 0)
 
     def excess(self, values: Array) -> Array:
         """(samples, analytes) how far beyond the baseline's range, in units of its scatter."""

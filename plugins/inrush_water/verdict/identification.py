@@ -55,7 +55,7 @@ class Identification:
     def __str__(self) -> str:
         return self.text()
 
-    @property
+    @cached_property
     def sources(self) -> tuple[str, ...]:
         return self.baseline.sources
 

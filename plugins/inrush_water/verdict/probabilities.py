@@ -43,7 +43,8 @@ class Calibration:
 
     def probabilities(self, logits: Array) -> Array:
         chances = (1 - self.doubt) * softmax(logits, self.sharpness) + self.doubt / logits.shape[-1]
-        return np.round(chances, DECIMALS)
+        rounded: Array = np.round(chances, DECIMALS)
+        return rounded
 
 
 def _sharpness(logits: Array, targets: Array) -> float:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import compress
 from typing import TYPE_CHECKING
 
 from attrs import asdict
 
 from inrush_water.language import say
+from inrush_water.verdict.soundness import is_unbalanced
 
 if TYPE_CHECKING:
     from inrush_water.verdict.baseline import FittedBaseline
@@ -218,6 +220,8 @@ def about_baseline(baseline: FittedBaseline, confidence: float, language: str) -
         lines.append(line("mislabelled", text=listed(odd, 3)))
     if few := [source.name for source in record.sources if source.sites < 4]:
         lines.append(line("few_sites", names=listed(few)))
+    if unbalanced := list(compress(baseline.table.ids, is_unbalanced(baseline.table))):
+        lines.append(line("unbalanced", names=listed(unbalanced)))
     if baseline.tracers:
         lines.append(line("conservative", tracers=listed(baseline.tracers, 12)))
     return lines

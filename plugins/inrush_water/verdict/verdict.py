@@ -127,19 +127,18 @@ class Verdict:
         if self.source is None:
             return []
         result, found = self.result, []
-        pair = result.top_two[self.row].tolist()
-        for at, weight in enumerate(result.analyte_weights[self.row].tolist()):
+        sides = [
+            (result.sources[number], result.baseline.profiles.typical[number].tolist())
+            for number in result.top_two[self.row].tolist()
+        ]
+        weights = zip(
+            result.baseline.features, result.analyte_weights[self.row].tolist(), strict=True
+        )
+        for at, (name, weight) in enumerate(weights):
             if abs(weight) >= TELLING_WEIGHT:
-                name = result.baseline.features[at]
-                first, second = pair if weight > 0 else pair[::-1]
-                typical = result.baseline.profiles.typical[:, at].tolist()
-                sides = (
-                    result.sources[first],
-                    typical[first],
-                    result.sources[second],
-                    typical[second],
-                )
-                found.append(Clue(name, self._value(name), *sides, round(abs(weight), 2)))
+                (first, near), (second, far) = sides if weight > 0 else sides[::-1]
+                value = self._value(name)
+                found.append(Clue(name, value, first, near[at], second, far[at], abs(weight)))
         return sorted(found, key=lambda clue: -clue.weight)
 
     @property
