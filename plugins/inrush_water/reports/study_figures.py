@@ -53,8 +53,8 @@ def _listed(names: Sequence[str], language: str, *titles: str) -> tuple[Diagram,
     labels = [wrap(name, LABEL_INCHES, NOTE_SIZE, lines=2) for name in names]
     left = MARGIN + 0.12 + max(text_width(label, NOTE_SIZE) for label in labels)
     height = len(names) * (0.3 if any("\n" in label for label in labels) else 0.22)
-    diagram, width = Diagram(height + 0.62, language), (WIDTH - left - 0.42) / 2
-    panels = [diagram.panel(left + at * (width + 0.24), 0.08, width, height) for at in (0, 1)]
+    diagram, width = Diagram(height + 0.62, language), (WIDTH - left - 0.56) / 2
+    panels = [diagram.panel(left + at * (width + 0.38), 0.08, width, height) for at in (0, 1)]
     for axes, title, shown in zip(panels, titles, (labels, [""] * len(labels)), strict=True):
         axes.set_yticks(range(len(names)), shown, linespacing=1.0)
         axes.set(ylim=(len(names) - 0.5, -0.5), xlabel=say(f"study.{title}", language))
@@ -69,7 +69,8 @@ def _log_if_wide(axes: Axes, side: str, values: Array) -> None:
     if len(values) and 0 < LOG_SPAN * values.min() < values.max():
         axes.set(**{f"{side}scale": "log", f"{side}lim": (values.min() / 1.3, values.max() * 1.3)})
         axis = getattr(axes, f"{side}axis")
-        axis.set_major_locator(LogLocator(numticks=5))
+        steps = (1, 3) if values.max() < 100 * values.min() else (1,)
+        axis.set_major_locator(LogLocator(subs=steps, numticks=6))
         axis.set_minor_formatter(NullFormatter())
         axis.set_major_formatter("{x:g}")
 

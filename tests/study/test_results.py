@@ -1,0 +1,190 @@
+import json
+import re
+
+import numpy as np
+import pytest
+
+from inrush_core import InrushError, run
+from inrush_core.study.design import plan_study
+from inrush_core.study.outputs import FILES
+from inrush_core.study.result import load_study
+from inrush_core.study.runner import run_study
+from inrush_core.study.statistics import holm
+
+SEQUENTIAL = {"name": "sequence", "recipe": "esn", "set": {"learner.mode": "sequential"}}
+
+
+def folds_by_variant(predictions):
+    folds = {}
+    for row in predictions:
+        folds.setdefault(row["variant"], set()).add((row["repeat"], row["fold"], row["sample"]))
+    return folds
+
+
+def test_a_variant_scores_what_run_gives_it(study, mine_csv, read_csv, tmp_path):
+    result = study(mine_csv, recipes=["elm", "crj"], seed=4, evaluate={"folds": 3, "repeats": 2})
+    alone = run("crj", mine_csv, ["seed=4", "evaluate.folds=3", "evaluate.repeats=2"])
+    row = result.row("crj")
+    assert (row["accuracy"], row["rmse"]) == (alone.metrics.accuracy, alone.metrics.rmse)
+    assert (row["accuracy_low"], row["accuracy_high"]) == alone.metrics.interval
+    assert result.row("largest class")["accuracy"] == alone.metrics.largest_class
+
+    rows = read_csv(tmp_path / "out/results.csv")
+    own = [row for row in rows if row["variant"] == "crj"]
+    assert [int(row["seed"]) for row in own] == [fold.split.seed for fold in alone.folds]
+    assert len({row["repeat_seed"] for row in rows}) == 2
+    predictions = read_csv(tmp_path / "out/predictions.csv")
+    place = ("variant", "repeat", "fold")
+    for row in rows:
+        tested = [p for p in predictions if all(p[key] == row[key] for key in place)]
+        right = np.mean([p["source"] == p["predicted"] for p in tested])
+        assert right == pytest.approx(float(row["accuracy"]))
+
+
+def test_variants_with_other_features_get_the_same_folds(study, edited_mine, read_csv, tmp_path):
+    # On chloride alone, the rows are duplicates in pairs, and one has no value at all.
+    table = edited_mine(lambda at, row: {"Cl": 10 + at // 2 if at < 47 else ""})
+    narrow = {"name": "chloride", "recipe": "elm", "set": {"data.only": ["Cl"]}}
+    result = study(table, recipes=["elm"], variants=[narrow])
+    folds = folds_by_variant(read_csv(tmp_path / "out/predictions.csv"))
+    assert folds["elm"] == folds["chloride"] == folds["largest class"]
+    assert (result.tables[0].rows, result.tables[0].sites) == (47, 24)
+    assert any("Left out" in note for note in result.tables[0].notes)
+    assert result.row("chloride")["difference"] < -0.2
+
+
+def test_sequence_mode_is_paired_only_where_its_splits_are_the_same(study, mine_csv, edited_mine):
+    dated = edited_mine(lambda at, row: {"date": f"{1970 + at}-03-15"}, "dated.csv")
+    result = study([mine_csv, dated], recipes=["esn", "elm"], variants=[SEQUENTIAL])
+    assert result.row("sequence")["p"] is not None
+    row = result.row("sequence", "dated")
+    assert (row["verdict"], row["difference"], row["p"]) == ("other splits", None, None)
+    assert "not paired" in row["finding"]
+    assert {each["variant"] for each in result.ranks} == {"esn", "elm"}
+
+
+def test_optimizers_get_equal_evaluations_and_the_longest_goes_first(study, submitted):
+    vary = {"base": "gwo-elm", "swap": {"optimizer": ["issa", "ga", "random"]}}
+    result = study(recipes=["elm"], vary=[vary], evaluations=95)
+    searched = [row for row in result.results if row["variant"].startswith("gwo-elm")]
+    assert [row["evaluations"] for row in searched] == [95] * 12
+    assert [curve.steps[-1] for curve in result.curves] == [95] * 4
+    assert b"inrush_plugins.optimizers" in submitted[0].recipe
+
+
+def test_the_summary_says_what_the_data_can_separate(study):
+    twin = {"name": "twin", "recipe": "esn"}
+    result = study(recipes=["esn"], variants=[twin], shuffled=True, evaluate={"repeats": 2})
+    assert result.fits_run == 20  # the twin costs nothing
+    assert result.row("twin")["finding"].startswith("The data cannot separate twin from esn")
+    control = result.row("esn with shuffled labels")
+    assert control["accuracy_low"] < 0.25 < control["accuracy_high"]
+    assert control["verdict"] == result.row("largest class")["verdict"] == "worse"
+    tested = result.summary[1:]
+    assert [row["p_holm"] for row in tested] == holm([row["p"] for row in tested])
+
+
+def test_what_cannot_be_tested_is_not(study):
+    codes = {"name": "codes", "recipe": "elm", "set": {"targets": "codes"}}
+    row = study(recipes=["elm"], variants=[codes]).row("codes")
+    assert (row["rmse_verdict"], row["rmse_p"]) == ("other targets", None)
+    holdout = {"holdout": ["SIM-01", "SIM-02"], "repeats": 9}
+    row = study(recipes=["elm"], evaluate=holdout).row("largest class")
+    assert (row["verdict"], row["p"]) == ("one test set", None)
+
+
+def test_a_draw_keeps_rare_sources_and_is_told(study, edited_mine, tmp_path):
+    table = edited_mine(lambda at, row: {"source": "rare"} if at == 7 else {})
+    [drawn] = study(table, recipes=["elm"], max_rows=20).tables
+    assert (drawn.rows, drawn.rows_in_file, "rare" in drawn.sources) == (20, 48, True)
+    assert "20 rows drawn from 48" in (tmp_path / "out/summary.md").read_text("utf-8")
+
+
+def test_only_what_changed_or_was_damaged_runs_again(study, mine_csv, edited_mine, tmp_path):
+    first = study(mine_csv, recipes=["elm"])
+    again = study(mine_csv, recipes=["elm"])
+    assert (again.fits_run, again.fits_reused, again.results) == (0, 3, first.results)
+    cut, empty, _ = (tmp_path / "out/tasks").iterdir()
+    cut.write_bytes(cut.read_bytes()[:300])
+    empty.write_bytes(b"")
+    mended = study(mine_csv, recipes=["elm"])
+    assert (mended.fits_run, mended.results) == (2, first.results)
+
+    wider = {"recipe": "elm", "set": {"learner.hidden": 7}}
+    changed = edited_mine(lambda at, row: {} if at else {"Ca": 61}, mine_csv.name)
+    assert study(mine_csv, variants=[wider]).fits_reused == 0
+    assert study(changed, recipes=["elm"]).fits_reused == 0
+    assert study(mine_csv, recipes=["elm"], seed=1).fits_reused == 0
+    assert study(mine_csv, recipes=["elm"], evaluate={"folds": 3, "repeats": 2}).fits_run == 3
+
+
+def test_results_reopen_without_their_tasks(study, tmp_path):
+    vary = {"base": "gwo-elm", "sweep": {"learner.hidden": [4, 6]}}
+    result, out = study(vary=[vary], evaluations=60), tmp_path / "out"
+    (out / "tasks").rename(tmp_path / "elsewhere")
+    assert load_study(out) == result
+    for text, cause in [(json.dumps({"format": 2}), "format 2"), ("[1", "damaged")]:
+        (out / "study.json").write_text(text)
+        with pytest.raises(InrushError, match=cause):
+            load_study(out)
+    with pytest.raises(InrushError, match="no finished study"):
+        load_study(tmp_path)
+
+
+@pytest.mark.parametrize("name", ["results.csv", "report.html"])
+def test_other_peoples_files_are_never_replaced(name, study, submitted, tmp_path):
+    out = tmp_path / "out"
+    out.mkdir()
+    (out / "thesis.txt").write_text("mine")
+    (out / name).write_text("mine too")
+    with pytest.raises(InrushError, match=name):
+        study(recipes=["elm"])
+    assert not submitted
+    assert (out / name).read_text() == "mine too"
+    (out / name).unlink()
+    study(recipes=["elm"])
+    assert (out / "thesis.txt").read_text() == "mine"
+    (out / name).write_text("annotated")
+    with pytest.raises(InrushError, match="edited"):
+        study(recipes=["elm"])
+
+
+def test_an_output_folder_that_is_a_file_is_refused(study, tmp_path):
+    (tmp_path / "out").write_text("mine")
+    with pytest.raises(InrushError, match="cannot use"):
+        study(recipes=["elm"])
+
+
+def test_tables_of_one_name_are_told_apart(mine_csv, edited_mine):
+    other = edited_mine(lambda at, row: {}, mine_csv.name)
+    plan = plan_study({"recipes": ["elm"]}, [mine_csv, other])
+    assert len({table.name for table in plan.tables}) == 2
+
+
+@pytest.mark.parametrize(("language", "word"), [("en", "Sensitivity"), ("zh", "敏感性")])
+def test_the_report_is_whole_and_names_stay_text(
+    language, word, submitted, edited_mine, read_csv, tmp_path
+):
+    name = "=<b>a|b</b> $x_1$ 100% \\input{奥灰}"
+    table = edited_mine(lambda at, row: {"sample": f"@{at}", "source": f"={row['source']}"})
+    keys = {
+        "variants": [
+            {"name": name, "recipe": "gwo-elm"},
+            {"recipe": "bp", "set": {"learner.epochs": 3}},
+        ],
+        "vary": [{"base": name, "sweep": {"learner.activation": ["tanh", "logistic"]}}],
+        "evaluations": 60,
+        "evaluate": {"folds": 2, "repeats": 1},
+    }
+    out = tmp_path / "out"
+    run_study(keys, out, table, language=language)
+    assert {path.name for path in out.iterdir()} == {*FILES, "tasks", ".inrush-written"}
+    page = (out / "report.html").read_text("utf-8")
+    assert (word in page, page.count("<svg"), "<b>" in page) == (True, 5, False)
+    for file in out.glob("*.csv"):
+        cells = [cell for row in read_csv(file) for cell in row.values()]
+        assert f"'{name}" in cells
+        assert not [cell for cell in cells if re.match(r"[=+@]|-\D", cell)]
+    assert r"=&lt;b&gt;a\|b&lt;/b&gt; \$x\_1\$" in (out / "summary.md").read_text("utf-8")
+    latex = (out / "summary.tex").read_text("utf-8")
+    assert r"\$x\_1\$ 100\% \textbackslash{}input\{奥灰\}" in latex
