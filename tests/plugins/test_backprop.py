@@ -174,14 +174,27 @@ def test_a_batch_equals_its_members_fitted_alone(kind, trainer):
             )
 
 
-@pytest.mark.parametrize("trainer", ["traingdx", "momentum"])
-def test_single_precision_picks_as_good_a_start(trainer):
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"trainer": "traingdx", "epochs": 30, "learning_rate": 0.04},
+        {
+            "trainer": "momentum",
+            "epochs": 100,
+            "learning_rate": 0.2,
+            "dropout": 0.1,
+            "activation": "logistic",
+        },
+    ],
+    ids=["as pca-issa-bp", "as ga-n-bp"],
+)
+def test_single_precision_picks_as_good_a_start(settings):
     training = np.arange(40) % 5 != np.arange(5)[:, None]
     for seed in range(3):
         rows, starts = blobs(40, seed=seed), np.random.default_rng(seed).uniform(-1, 1, (60, 63))
         errors = {}
         for precision in ("float64", "float32"):
-            learner = Bp(trainer=trainer, epochs=50, learning_rate=0.04, precision=precision)
+            learner = Bp(precision=precision, **settings)
             outputs = Bp.predict_batch(Batch([learner] * 60, starts, rows, 0), training)
             errors[precision] = ((outputs - rows.targets)[:, ~training] ** 2).mean(axis=(1, 2))
         assert errors["float32"] == pytest.approx(errors["float64"], rel=1e-4)

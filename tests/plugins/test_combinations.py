@@ -98,7 +98,7 @@ def test_sequence_mode_remembers_the_sample_of_the_day_before(learner):
     days = np.datetime64("2020-01-01") + np.arange(150)
     dated = attrs.evolve(as_dataset(x, np.roll(x[:, 0] > 0, 1)), dates=days)
     shuffled = dated.take(rng.permutation(150))
-    settings = {"epochs": 150, "trainer": "traingdx"} if learner == "elman" else {}
+    settings = {"hidden": 10, "epochs": 300, "trainer": "traingdx"} if learner == "elman" else {}
     for mode, expected in [("sequential", 1), ("independent", 0.5)]:
         result = validate(load_recipe(table(learner, mode=mode, **settings)), shuffled)
         assert result.metrics.accuracy == pytest.approx(expected, abs=0.12)

@@ -1,8 +1,8 @@
 """The settings of a back-propagation network, and the one path that trains one or many."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Sequence
-from typing import Literal, Self
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, ClassVar, Literal, Self
 
 import attrs
 import numpy as np
@@ -36,6 +36,8 @@ _NOTES = {
 @attrs.frozen
 class Backpropagation(TrainedLearner):
     """One hidden layer and linear outputs, trained on the mean squared error of all rows."""
+
+    example_settings: ClassVar[Mapping[str, Any]] = {"epochs": 30}
 
     hidden: int = setting(10, low=1, high=200, help="Hidden units.")
     activation: Literal["tanh", "logistic"] = setting(
