@@ -10,7 +10,7 @@ from inrush_water.sheets import limits
 from inrush_water.sheets.cells import looks_numeric
 from inrush_water.sheets.grid import Grid
 from inrush_water.sheets.headings import Glossary, Heading
-from inrush_water.sheets.vocabulary import is_a
+from inrush_water.sheets.vocabulary import ANALYTES, is_a
 
 LEADING_ANALYTES = frozenset([*MAJOR_IONS, "Na", "K", "alkalinity"])
 HEADER_WITHIN_COLUMNS = 30
@@ -33,7 +33,7 @@ def weigh(cells: Iterable[str], glossary: Glossary) -> int:
     named = {
         heading.meaning: cell for cell in texts if (heading := glossary.read(cell)).holds_numbers
     }
-    if len(named) == 1 and not glossary.named:
+    if len(named) == 1 and named.keys() <= ANALYTES.keys():
         # In a row of data, NA is not sodium and sample K is not potassium.
         (only,) = named.values()
         if only.strip() == "NA" or sum(map(looks_numeric, texts)) > len(texts) / 2:
@@ -53,7 +53,11 @@ def find_layout(grid: Grid, glossary: Glossary) -> Layout | None:
     top = [grid.rows[line] for line in lines]
     down = [weigh(row, glossary) for row in top]
     columns = list(islice(zip_longest(*top, fillvalue=""), HEADER_WITHIN_COLUMNS))
-    across = [weigh(column, glossary) for column in columns]
+    # Samples named B, F and K are not a column of analytes.
+    across = [
+        weigh(column, glossary) if weigh((c for c in column if len(c) > 1), glossary) else 0
+        for column in columns
+    ]
 
     for line, row in zip(lines, top, strict=True):
         if _is_long_header(grid, line, [glossary.read(cell) for cell in row]):

@@ -145,6 +145,7 @@ def _refuse_other_units(found: Found, first: Measured, ledger: Ledger) -> None:
     as_meq, as_mmol = (
         np.abs(balance.balance_error(_as_if(values, u))) for u in ("meq/L", "mmol/L")
     )
+    as_mmol += 1  # where both balance alike, meq/L is by far the commoner
     slight = (error > FAILS) & (short | ((total < 100) & ~(total * 2 > solids)))
     evidence = {
         "%": shares & (error > balance.BALANCE_LIMIT),

@@ -176,3 +176,8 @@ def test_both_languages_take_the_same_values(area):
             {part[1] for part in string.Formatter().parse(texts[k])} - {None} for k in ("en", "zh")
         )
         assert en == zh, name
+
+
+def test_report(cli, lab, tmp_path):
+    assert cli("check", lab(), "--report", tmp_path / "check.html").status == 0
+    assert "SO4·HCO3-Ca·Mg" in (tmp_path / "check.html").read_text("utf-8")

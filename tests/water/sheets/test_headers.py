@@ -136,3 +136,9 @@ def test_two_columns_that_could_be_the_source(read):
 
 def test_a_water_type_is_not_a_source(read):
     assert read("sample,type,Ca\nA,Ca-HCO3,3\n").sources == (None,)
+
+
+@pytest.mark.parametrize("row", ["A1,x,NA,1,2", "K,5,1,2"])
+def test_a_row_of_data_is_never_taken_for_the_header(read, row):
+    with pytest.raises(DataError, match="no header"):
+        read(f"{row}\nA2,3,4,5,6", only=("Ca", "K"))
