@@ -158,7 +158,7 @@ def _refuse_other_units(found: Found, first: Measured, ledger: Ledger) -> None:
     lopsided = (as_meq < balance.BALANCE_LIMIT) & (error > FAILS) & (complete > 2)
     lopsided |= slight & (total < 50) & (as_meq * 2 < error) & (error > 2 * FAILS)
     common = {
-        "%": shares | near(total, 100) | (near(plus, 1) & near(minus, 1)),
+        "%": shares | (np.abs(total - 100) <= 0.3) | (near(plus, 1) & near(minus, 1)),
         "mmol/L" if typical(as_mmol) < typical(as_meq) else "meq/L": either | lopsided,
         "g/L": (total > 0) & ((total * 300 < solids) | ((total < 3) & (error < FAILS))),
         "?": short,

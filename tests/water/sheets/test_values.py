@@ -239,6 +239,7 @@ def test_meq_is_seen_in_an_incomplete_or_poor_analysis(read, text):
 
 
 def test_a_very_dilute_water_is_still_mg(read):
+    assert read("Na,Ca,Mg,Cl,SO4,HCO3\n8,13,5,6,9,59.8").values["Ca"].tolist() == [13]
     assert read("Na,Ca,Mg,Cl,SO4,HCO3\n2.1,3,0.8,1.5,4,10.5").values["Ca"].tolist() == [3]
 
 
