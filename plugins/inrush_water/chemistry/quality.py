@@ -72,8 +72,10 @@ def sodium_by_difference(table: WaterTable) -> tuple[float, Array] | None:
             # In steps of what rounding and other atomic weights could account for.
             steps = np.abs(sodium - factor * gap) / (0.004 * sodium + 0.15)
             spike, beside = testable & (steps <= 1), testable & (steps > 1) & (steps <= 3)
-            enough = max(4, testable.sum() / 4, 2 * beside.sum())
-            if 22 < factor < 26 and spike.sum() >= enough:
+            count, near = spike.sum(), spike.sum() + beside.sum()
+            # By chance, under half of the near ones would fall in the spike.
+            stands_out = count - near / 2 > 1.5 * np.sqrt(near) or count == testable.sum()
+            if 22 < factor < 26 and stands_out and count >= max(4, testable.sum() / 4):
                 spikes.append((factor, spike))
     return max(spikes, key=lambda each: each[1].sum(), default=None)
 
