@@ -18,9 +18,7 @@ from sklearn.pipeline import make_pipeline
 from suite import Split, load_suite, reference_splits, small_draws
 
 from inrush_core import Array, Dataset, cli
-from inrush_water import WaterTable
-from inrush_water.verdict.api import fit, identify
-from inrush_water.verdict.baseline import FittedBaseline
+from inrush_water import FittedBaseline, WaterTable, fit, identify
 from inrush_water.verdict.rules import IDENTIFIED, MIXED, UNKNOWN
 from inrush_water.verdict.screen import Screen, conserved
 
@@ -160,7 +158,7 @@ def score_left_out_source(data: Dataset, splits: Sequence[Split]) -> dict[str, A
             neighbours += (steps**2).sum(axis=2).min(axis=1).tolist()
             is_new += (labels[test] == source).tolist()
         if any(is_new):
-            areas["AUROC"].append(roc_auc_score(is_new, ours))
+            areas["AUROC"].append(roc_auc_score(is_new, np.nan_to_num(ours, posinf=1e9)))
             areas["nearest neighbour"].append(roc_auc_score(is_new, neighbours))
     return {name: np.array(values) for name, values in areas.items()}
 

@@ -21,9 +21,9 @@ WATERS = {
     "Taiyuan limestone": (15.5, (0.48, 0.24, 0.28), (0.31, 0.23, 0.46), 7.3),
     "Ordovician limestone": (18.0, (0.45, 0.33, 0.22), (0.28, 0.40, 0.32), 7.4),
 }
-STRENGTH_SCATTER = 0.09
-SHARE_SCATTER = 0.18
-PH_SCATTER = 0.2
+STRENGTH_SCATTER = 0.15
+SHARE_SCATTER = 0.3
+PH_SCATTER = 0.3
 MEAN_LEAKAGE = 0.03
 ANALYTICAL_ERROR = 0.015
 # mg/L of the major ions, and pH.
@@ -62,13 +62,13 @@ def simulate_mine(rows: int = 48, seed: int = 0) -> WaterTable:
 def simulate_inrushes(seed: int = 1) -> WaterTable:
     """Four unlabelled samples of the same mine, one for each kind of verdict.
 
-    They are Ordovician water; water midway between two sources that are much alike; a blend of
+    They are sandstone water; water midway between two sources that are much alike; a blend of
     sandstone and Ordovician water; and acid drainage, which no source of the baseline gives.
     """
     waters = simulate_mine(40, seed)
     typical = waters.matrix(list(waters.values)).reshape(-1, len(WATERS), len(waters.values))
     loose, sandstone, taiyuan, ordovician = typical.mean(axis=0)
-    rows = [ordovician, (loose + taiyuan) / 2, 0.6 * sandstone + 0.4 * ordovician, ACID_DRAINAGE]
+    rows = [sandstone, (loose + taiyuan) / 2, 0.6 * sandstone + 0.4 * ordovician, ACID_DRAINAGE]
     return WaterTable(
         ids=tuple(f"SIM-{letter}" for letter in "ABCD"),
         sources=(None,) * len(rows),

@@ -47,7 +47,7 @@ def test_json_has_the_promised_keys(cli, model):
     assert result["validation"]["interval"][0] < result["validation"]["accuracy"]
     assert result["recipe"]["name"] == "default"
     first = result["samples"][0]
-    assert (first["id"], first["source"], first["flags"]) == ("SIM-A", "Ordovician limestone", [])
+    assert (first["id"], first["source"], first["flags"]) == ("SIM-A", "coal sandstone", [])
     assert list(first["probabilities"]) == list(first["mixture"]) == result["sources"]
     assert set(first["mixture"][first["source"]]) == {"fraction", "low", "high"}
 

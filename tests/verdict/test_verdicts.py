@@ -92,7 +92,7 @@ def test_a_blend_is_mixed_and_its_intervals_hold(fitted, samples_of, typical):
     for name, true in [(SANDSTONE, 0.65), (ORDOVICIAN, 0.35)]:
         fraction, low, high = verdict.mixture[name]
         assert fraction == pytest.approx(true, abs=0.06)
-        assert low < true < high < low + 0.4
+        assert low < true < high < low + 0.5
 
 
 def test_intervals_cover_blends_of_scattered_samples(fitted, samples_of):
@@ -131,6 +131,17 @@ def test_a_sample_with_gaps_is_answered_by_a_refit(quick, samples_of, typical):
     assert "lacks Mg" in result[1].flags[0].text()
     without = attrs.evolve(mine, values={n: v for n, v in mine.values.items() if n != "Mg"})
     assert result[1].probabilities == identify(without, samples, recipe=quick)[1].probabilities
+
+
+def test_gaps_in_the_baseline_do_not_make_its_waters_unknown(quick, fresh):
+    mine = simulate_mine(80)
+    mine.values["Cl"][8:] = np.nan
+    mine.values["Ca"][1::4] = np.nan
+    mine.values["Mg"][:36] = np.nan
+    result = identify(mine, fresh.samples, recipe=quick)
+    assert result.baseline.analytes == ("Na+K", "Mg", "SO4", "HCO3", "pH")
+    assert "lack them: Ca, Cl" in result.notes()[0]
+    assert result.counts["unknown"] <= 30
 
 
 def test_too_many_kinds_of_gap_are_refused_before_any_refit(quick):

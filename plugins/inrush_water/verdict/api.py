@@ -22,9 +22,10 @@ from inrush_water.language import Message
 from inrush_water.sheets import read_table
 from inrush_water.table import WaterTable
 from inrush_water.verdict.answers import answer
-from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline, split_names
+from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline
 from inrush_water.verdict.identification import Identification
 from inrush_water.verdict.screen import conserved
+from inrush_water.verdict.selection import noted, split_names
 from inrush_water.verdict.storage import load_baseline
 
 TableLike = str | Path | WaterTable
@@ -133,8 +134,7 @@ class _Request:
         if not isinstance(baseline, FittedBaseline):
             known = _read(baseline, options)
         elif is_changed:
-            notes = (*baseline.table.notes, Message("verdict.refitted_model"))
-            known = attrs.evolve(baseline.table, notes=notes)
+            known = noted(baseline.table, Message("verdict.refitted_model"))
         else:
             known = baseline
         return cls(known, chosen, sources, tracers, options, inputs)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import attrs
 import numpy as np
 
-from inrush_core import Array, Dataset, Split, State, Validation, nest, unnest
+from inrush_core import Array, Dataset, Split, State, Validation, nest, to_logits, unnest
 from inrush_water.table import WaterTable
-from inrush_water.verdict.probabilities import to_logits
 from inrush_water.verdict.screen import Likeness, Screen
 
 

@@ -3,10 +3,9 @@
 import attrs
 import numpy as np
 
-from inrush_core import Dataset, Model, Recipe, fit, validate
+from inrush_core import Dataset, Model, Recipe, fit, to_logits, validate
 from inrush_water.table import WaterTable
 from inrush_water.verdict.held_out import HeldOut
-from inrush_water.verdict.probabilities import to_logits
 from inrush_water.verdict.rules import Decision, Rules
 from inrush_water.verdict.screen import Screen
 from inrush_water.verdict.track_record import Accuracy, TrackRecord

@@ -6,9 +6,8 @@ from typing import Literal
 import attrs
 import numpy as np
 
-from inrush_core import Array
+from inrush_core import Array, fit_sharpness, probabilities
 from inrush_water.verdict.held_out import HeldOut
-from inrush_water.verdict.probabilities import Calibration
 from inrush_water.verdict.screen import Likeness
 
 STATUSES = ("identified", "ambiguous", "mixed", "unknown", "unusable")
@@ -37,7 +36,9 @@ class Decision:
 
 @attrs.frozen(eq=False)
 class Rules:
-    calibration: Calibration
+    sharpness: float
+    calibrated_on: int
+    """How many sites the sharpness was fitted to."""
     thresholds: Array
     """(sources,) the probability under which a source is ruled out..."""
     reaches: Array
@@ -52,12 +53,14 @@ class Rules:
     ) -> "Rules":
         """`sites` are each source's in the whole baseline; the last two are counts."""
         usable = held_out.take(np.flatnonzero(held_out.learnable.all(axis=0)))
-        calibration = Calibration.fit(usable.logits, usable.labels, int(usable.sites().sum()))
+        count = int(usable.sites().sum())
+        sharpness = fit_sharpness(usable.logits, usable.labels, count)
         likeness = usable.likeness
         odds = likeness.blend_odds[~likeness.doubtful]
         return cls(
-            calibration,
-            _thresholds(usable, calibration, 1 - confidence),
+            sharpness,
+            count,
+            _thresholds(usable, probabilities(usable.logits, sharpness, count), 1 - confidence),
             _reaches(sites, confidence, features),
             _unknown_limit(likeness.to_nearest, features),
             single_within=tracers,
@@ -66,7 +69,7 @@ class Rules:
         )
 
     def decide(self, logits: Array, likeness: Likeness) -> Decision:
-        chances = self.calibration.probabilities(logits)
+        chances = probabilities(logits, self.sharpness, self.calibrated_on)
         candidates = (chances >= self.thresholds) | (likeness.to_sources < self.reaches)
         # A lone candidate that is not the likeliest source must not pass for an answer.
         candidates[np.arange(len(chances)), chances.argmax(axis=1)] |= candidates.any(axis=1)
@@ -81,15 +84,15 @@ class Rules:
         return Decision(status, chances, candidates & ~unknown[:, None])
 
 
-def _thresholds(held_out: HeldOut, calibration: Calibration, miss: float) -> Array:
+def _thresholds(held_out: HeldOut, chances: Array, miss: float) -> Array:
     """Conformal thresholds on the true source's probability, each drawn toward the pooled one."""
     labels, sites = held_out.labels, held_out.sites()
-    own = calibration.probabilities(held_out.logits)[:, np.arange(len(labels)), labels]
+    own = chances[:, np.arange(len(labels)), labels]
 
-    def threshold(chances: Array, count: int) -> float:
+    def threshold(some: Array, count: int) -> float:
         # The finite-sample rank, counted in sites: repeats and repeat samples add no certainty.
         level = max(0, miss - (1 - miss) / max(count, 1))
-        return float(np.quantile(chances, level, method="lower")) if count else 0.0
+        return float(np.quantile(some, level, method="lower")) if count else 0.0
 
     pooled = threshold(own, sites.sum())
     each = np.array([threshold(own[:, labels == at], count) for at, count in enumerate(sites)])

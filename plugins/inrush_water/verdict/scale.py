@@ -31,12 +31,15 @@ def least_scatter(scaled: Array) -> Array:
 
 
 def fill_gaps(values: Array, labels: Array) -> Array:
-    """Baseline rows with each gap at its source's median, or else at the baseline's."""
+    """Baseline rows whose gaps hold evenly spaced quantiles of their source, or of all sources.
+
+    One value for every gap would hide the scatter, and make measured samples look strange.
+    """
     filled = values.copy()
-    for column in filled.T:
-        gap = np.isnan(column)
-        overall = np.median(column[~gap]) if not gap.all() else 0.0
+    for column, gap in zip(filled.T, np.isnan(values).T, strict=True):
         for source in set(labels[gap].tolist()):
-            known = column[(labels == source) & ~gap]
-            column[(labels == source) & gap] = np.median(known) if len(known) else overall
+            own, wanted = (labels == source) & ~gap, (labels == source) & gap
+            known = column[own if own.any() else ~gap]
+            levels = (np.arange(wanted.sum()) + 0.5) / wanted.sum()
+            column[wanted] = np.quantile(known, levels) if len(known) else 0.0
     return filled
