@@ -26,8 +26,15 @@ def softmax(logits: Array, sharpness: float = 1.0) -> Array:
     return chances
 
 
-def probabilities(logits: Array, sharpness: float) -> Array:
-    return np.round(softmax(logits, sharpness), DECIMALS)
+def probabilities(logits: Array, sharpness: float, sites: int) -> Array:
+    """Calibrated probabilities, which claim no more certainty than this many sites can show."""
+    return np.round(_drawn_in(softmax(logits, sharpness), sites), DECIMALS)
+
+
+def _drawn_in(chances: Array, sites: int) -> Array:
+    doubt = 1 / (sites + 2)
+    drawn: Array = chances * (1 - doubt) + doubt / chances.shape[-1]
+    return drawn
 
 
 def fit_sharpness(logits: Array, labels: Array, sites: int) -> float:
@@ -38,12 +45,11 @@ def fit_sharpness(logits: Array, labels: Array, sites: int) -> float:
     """
     if not len(labels):
         return 1.0
-    count, doubt = logits.shape[-1], 1 / (sites + 2)
     logits = logits - logits.max(axis=-1, keepdims=True)
     spread = float(np.median(-logits.min(axis=-1))) or 1.0
     # A linear readout can throw one row's scores out by orders of magnitude.
     logits = np.maximum(logits / spread, -10)
-    targets = np.eye(count)[labels] * (1 - doubt) + doubt / count
+    targets = _drawn_in(np.eye(logits.shape[-1])[labels], sites)
     wanted = (targets * logits).sum()
     # The loss is convex, and its slope is the expected logit less the wanted one.
     low, high = np.log(0.01), np.log(200)

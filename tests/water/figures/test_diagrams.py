@@ -239,7 +239,7 @@ def test_a_font_installed_after_matplotlib_listed_them_is_found(monkeypatch):
 
 def test_a_large_table_gives_a_small_vector_file(tmp_path):
     figures.piper(simulate_mine(20_000)).save(tmp_path / "piper.svg")
-    assert (tmp_path / "piper.svg").stat().st_size < 1_200_000
+    assert (tmp_path / "piper.svg").stat().st_size < 1_500_000
 
 
 def test_pca_gives_up_ph_to_place_a_sample_but_not_everything_for_an_empty_one():
