@@ -8,7 +8,7 @@ import numpy as np
 
 from inrush_core.arrays import Array
 from inrush_core.contracts import Batch, FeatureLearner, Learner, Readout, TrainedLearner
-from inrush_core.errors import PluginError
+from inrush_core.errors import InrushError
 from inrush_core.recipe import Recipe
 from inrush_core.rows import Rows
 from inrush_core.stages import CHUNK_FLOATS, apply_learner, fit_learner, learner_seed, to_scores
@@ -168,6 +168,6 @@ def _looped(
                     recipe, training, seed, None if weights is None else weights[at]
                 )
                 outputs[at, fold, places] = apply_learner(recipe, state, test.x, test.times)
-            except PluginError:
+            except InrushError:
                 outputs[at] = np.nan  # if all fail, the final fit reports the cause
     return outputs
