@@ -16,6 +16,7 @@ from inrush_core.arrays import Array
 from inrush_core.dataset import Dataset
 from inrush_core.errors import DataError, RecipeError, suggest
 from inrush_core.folds import fold_masks
+from inrush_core.gaps import sparse_columns
 from inrush_core.pipeline import Model, fit
 from inrush_core.recipe import Recipe
 from inrush_core.recipe_files import RecipeLike, load_recipe
@@ -119,6 +120,7 @@ class InrushClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         x = x[:, used]
         rows = Rows.from_labels(x, labels, columns=columns, groups=_linked(x, groups))
         self.model_: Model = fit(recipe, rows)
+        self._telling = ~sparse_columns(x)
         self.classes_, self._used, self._calibration = classes, used, _Calibration(recipe, rows)
         return self
 
@@ -140,14 +142,14 @@ class InrushClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     @property
     def _shares(self) -> Array:
-        """All that can be said of a row without a single value."""
+        """All that can be said of a row without a single value that the model uses."""
         labels = self._calibration.rows.labels
         return np.bincount(labels) / len(labels)
 
     def _scores(self, X: Any) -> tuple[Array, Array]:
         check_is_fitted(self, "model_")
         x = validate_data(self, X, reset=False, **_FLOATS)[:, self._used]
-        return self.model_.scores(x), np.isnan(x).all(axis=1)
+        return self.model_.scores(x), np.isnan(x[:, self._telling]).all(axis=1)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

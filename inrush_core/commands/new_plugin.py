@@ -29,10 +29,8 @@ def new_plugin_command(
 def _installer() -> str:
     """The command that installs into the very environment that this program runs in."""
     from importlib.util import find_spec
-    from shutil import which
 
-    quoted = f'"{sys.executable}"' if " " in sys.executable else sys.executable
-    python = "python" if which("python") == sys.executable else quoted
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
     return f"{python} -m pip install" if find_spec("pip") else f"uv pip install --python {python}"
 
 

@@ -39,7 +39,8 @@ def shapes(subject: Subject) -> None:
 def finite(subject: Subject) -> None:
     training, gaps = subject.training(), getattr(subject.plugin, "takes_gaps", False)
     far = np.abs(subject.rows.x[:4]) * 100
-    for case, rows in [("ordinary rows", training), *awkward_tables(training, gaps)]:
+    every_source = _is_classifier(subject) or subject.part.kind == "split"
+    for case, rows in [("ordinary rows", training), *awkward_tables(training, gaps, every_source)]:
         try:
             state = subject.fit(copied(rows))
             output = subject.apply(state, np.vstack([rows.x, subject.rows.x, far]))
@@ -53,12 +54,12 @@ def finite(subject: Subject) -> None:
 
 
 def same_seed(subject: Subject) -> None:
-    state = subject.fit(subject.training())
-    output = subject.apply(state, subject.rows.x.copy())
-    again = subject.fit(subject.training())
-    require_same(again, state, "'{}' differs between two fits")
-    repeated = subject.apply(again, subject.rows.x.copy())
-    require_same({"output": repeated}, {"output": output}, "the {} differs between two runs")
+    states = [subject.fit(subject.training()) for _ in range(2)]
+    own = [unnest("own", each) for each in states]
+    require_same(own[0], own[1], "state['{}'] differs between two fits")
+    require_same(states[0], states[1], "the training rows or features differ between two fits")
+    first, second = ({"output": subject.answers(subject.training())} for _ in range(2))
+    require_same(first, second, "the {} differs between two runs")
 
 
 def inputs_unchanged(subject: Subject) -> None:

@@ -3,7 +3,7 @@
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, TypeAlias, cast
 
 import attrs
 import numpy as np
@@ -11,6 +11,7 @@ import numpy as np
 import inrush_core
 from inrush_core.admission import ALGORITHM_KINDS, check_target, kind_of
 from inrush_core.catalog import find_plugin
+from inrush_core.contracts import Plugin
 from inrush_core.errors import InrushError, PluginError, RecipeError
 from inrush_core.part import Part
 from inrush_core.progress import task
@@ -80,7 +81,7 @@ def _part(plugin: str | type, settings: Settings | None) -> Part[Any]:
     check_target(kind := kind_of(plugin) or "", name, plugin)
     try:
         instance = configured(
-            plugin, {**getattr(plugin, "example_settings", {}), **(settings or {})}, name
+            plugin, {**cast(type[Plugin], plugin).example_settings, **(settings or {})}, name
         )
     except RecipeError as error:
         if all(problem != "is required" for _, problem in error.problems):

@@ -30,7 +30,7 @@ def copied(rows: Rows) -> Rows:
     return rows.take(np.arange(len(rows)))
 
 
-def awkward_tables(rows: Rows, gaps: bool) -> Iterator[tuple[str, Rows]]:
+def awkward_tables(rows: Rows, gaps: bool, every_source: bool) -> Iterator[tuple[str, Rows]]:
     """What a mine's table, or a fold of it, is often like; each with words for a message."""
     constant = rows.x.copy()
     constant[:, -1] = 0
@@ -41,6 +41,8 @@ def awkward_tables(rows: Rows, gaps: bool) -> Iterator[tuple[str, Rows]]:
     yield "one sample of each source", rows.take(first)
     pair = rows.take(rows.labels < 2)
     yield "two sources", attrs.evolve(pair, targets=pair.targets[:, :2], source_count=2)
+    if not every_source:
+        yield "a source that has no samples", rows.take(rows.labels != 1)
     if gaps:
         gappy = rows.x.copy()
         gappy[np.random.default_rng(0).random(gappy.shape) < 0.15] = np.nan

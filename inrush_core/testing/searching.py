@@ -57,10 +57,16 @@ def _problems() -> Iterator[tuple[str, Objective, Box]]:
     yield "only failed candidates", lambda x: np.full(len(x), np.inf), _box()
 
 
-def _run(subject: Subject, objective: Objective, box: Box, evaluations: int | None = None) -> Array:
-    """Every point proposed in a short search."""
-    short = {"iterations": ITERATIONS, "evaluations": evaluations}
-    plugin = attrs.evolve(subject.plugin, **short)
+def _run(
+    subject: Subject, objective: Objective, box: Box, populations: int | None = ITERATIONS
+) -> Array:
+    """Every point proposed in a short search.
+
+    The budget is so many populations' worth of evaluations, at which the driver stops even an
+    optimizer that never would; or, if None, a few iterations.
+    """
+    evaluations = populations and populations * subject.plugin.population
+    plugin = attrs.evolve(subject.plugin, iterations=ITERATIONS, evaluations=evaluations)
     witness = _Witness(
         population=plugin.population,
         iterations=ITERATIONS,
@@ -83,8 +89,7 @@ def _proposed(subject: Subject) -> Iterator[tuple[str, Array, Box]]:
 
 
 def shapes(subject: Subject) -> None:
-    # Under a budget of evaluations the driver stops even an optimizer that never would.
-    _run(subject, _beyond_a_corner, _box(), ITERATIONS * subject.plugin.population)
+    _run(subject, _beyond_a_corner, _box())
 
 
 def finite(subject: Subject) -> None:
@@ -110,7 +115,7 @@ def in_the_box(subject: Subject) -> None:
 
 
 def budget(subject: Subject) -> None:
-    _run(subject, _beyond_a_corner, _box())
-    allowed = 4 * ITERATIONS * subject.plugin.population + 1
-    if (spent := len(_run(subject, _beyond_a_corner, _box(), allowed))) < allowed:
+    _run(subject, _beyond_a_corner, _box(), None)
+    allowed = 4 * ITERATIONS * subject.plugin.population
+    if (spent := len(_run(subject, _beyond_a_corner, _box(), 4 * ITERATIONS))) < allowed:
         raise Breach(f"given {allowed} evaluations, it stopped after {spent}")
