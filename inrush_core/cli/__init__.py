@@ -70,8 +70,9 @@ def read_options(
 
 
 def print_json(value: Any) -> None:
-    # A program reads this through a pipe, whose encoding on Windows is not UTF-8.
-    print(json.dumps(json_ready(value), indent=2, ensure_ascii=not sys.stdout.isatty()))
+    # A pipe's encoding on Windows is not UTF-8, and a program needs no indents, which are slow.
+    readable = sys.stdout.isatty()
+    print(json.dumps(json_ready(value), indent=2 if readable else None, ensure_ascii=not readable))
 
 
 def print_notes(notes: Iterable[str]) -> None:
