@@ -144,7 +144,10 @@ class TrainedLearner(Learner):
 
     @abstractmethod
     def fit(self, rows: Rows, rng: np.random.Generator, weights: Array | None) -> State:
-        """Train, starting from `weights` if a search supplies them. Every source has a row."""
+        """Train, starting from `weights` if a search supplies them.
+
+        A learner that gives probabilities is shown only the sources that have a row.
+        """
 
     @abstractmethod
     def predict(self, state: State, x: Array) -> Array:
