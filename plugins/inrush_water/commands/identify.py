@@ -1,5 +1,6 @@
 """`inrush identify`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -105,7 +106,8 @@ def deliver(
 
     language = choose_language(language)
     if as_json:
-        cli.print_json(result.to_json(language))
+        # A program reads this through a pipe, whose encoding on Windows is not UTF-8.
+        sys.stdout.writelines(result.json_lines(language, ascii_only=not sys.stdout.isatty()))
     else:
         print(result.text(language, full=full), flush=True)
     cli.print_notes(result.notes(language))

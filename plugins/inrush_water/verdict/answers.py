@@ -51,7 +51,7 @@ def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> 
         {},
     )
     kinds = _by_gaps(samples, baseline.analytes)
-    with task("Identifying", len(kinds)) as advance:
+    with task("Refitting for gaps", sum(bool(lacking) for lacking, _ in kinds)) as advance:
         for lacking, rows in kinds:
             judge = _judge_without(baseline, lacking)
             if isinstance(judge, Message):
@@ -62,7 +62,8 @@ def answer(baseline: FittedBaseline, samples: WaterTable, confidence: float) -> 
                     found.refits.update(
                         dict.fromkeys(rows.tolist(), (_refit_flag(judge, lacking),))
                     )
-            advance()
+            if lacking:
+                advance()
     return found
 
 

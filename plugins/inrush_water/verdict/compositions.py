@@ -19,7 +19,7 @@ MOST_TRIPLES = 500
 REAL_BLEND = 0.8
 """A blend counts as mixed water when no source gives more than this."""
 TAIL = 0.05
-IF_PRESENT = 0.8
+IF_PRESENT = 0.85
 
 
 @attrs.frozen(eq=False, slots=False)

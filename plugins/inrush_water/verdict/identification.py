@@ -1,5 +1,6 @@
 """The result of `identify`. It holds arrays, and makes each sample's `Verdict` when asked."""
 
+import json
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from inrush_core import Array
+from inrush_core import Array, atomic_write
 from inrush_water.chemistry.quality import charge_balance, water_types
 from inrush_water.language import Message, say
 from inrush_water.table import WaterTable
@@ -19,6 +20,7 @@ from inrush_water.verdict.flags import Flags, analysis_flags, merge, signatures
 from inrush_water.verdict.rules import STATUSES
 from inrush_water.verdict.track_record import TrackRecord
 from inrush_water.verdict.verdict import Verdict
+from inrush_water.writing import check_table_path, write_table
 
 URGENCY = ("unknown", "mixed", "unusable", "ambiguous", "identified")
 
@@ -154,10 +156,23 @@ class Identification:
         return render(self, language, full=full)
 
     def to_json(self, language: str = "en") -> dict[str, Any]:
-        samples = [verdict.to_json(language) for verdict in self]
-        about = self.baseline.to_json(language, self.confidence) | {"notes": self.notes(language)}
-        first = {key: about.pop(key) for key in ("caution", "sources", "validation")}
-        return first | {"simulated": self.simulated, "samples": samples} | about
+        return self._about(language) | {"samples": [verdict.to_json(language) for verdict in self]}
+
+    def json_lines(self, language: str = "en", *, ascii_only: bool = False) -> Iterator[str]:
+        """`to_json` as text, a sample to a line, so that many samples take little memory."""
+        encode = json.JSONEncoder(ensure_ascii=ascii_only, allow_nan=False).encode
+        yield "{\n"
+        for key, value in self._about(language).items():
+            yield f'  "{key}": {encode(value)},\n'
+        yield '  "samples": [\n'
+        for verdict in self:
+            comma = "," if verdict.row < len(self) - 1 else ""
+            yield f"    {encode(verdict.to_json(language))}{comma}\n"
+        yield "  ]\n}\n"
+
+    def _about(self, language: str) -> dict[str, Any]:
+        own = {"notes": self.notes(language), "simulated": self.simulated}
+        return self.baseline.to_json(language, self.confidence) | own
 
     def columns(self, language: str = "en") -> dict[str, Sequence[Any] | Array]:
         """A table with a row for each sample, as `write` saves it. `pandas.DataFrame` takes it."""
@@ -189,9 +204,9 @@ class Identification:
 
     def write(self, path: str | Path, language: str = "en") -> None:
         """Save the verdicts as .csv, .xlsx or .json."""
-        from inrush_water.writing import write_table
-
-        if Path(path).suffix.lower() == ".json":
-            write_table(path, {}, self.inputs, document=self.to_json(language))
-        else:
-            write_table(path, self.columns(language), self.inputs)
+        check_table_path(path, self.inputs)
+        if Path(path).suffix.lower() != ".json":
+            write_table(path, self.columns(language))
+            return
+        with atomic_write(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+            file.writelines(self.json_lines(language))

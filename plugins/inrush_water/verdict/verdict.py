@@ -145,7 +145,7 @@ class Verdict:
     def outliers(self) -> list[Outlier]:
         """The analytes that are well outside the baseline's range, the farthest first."""
         excess, baseline = self.result.excess[self.row].tolist(), self.result.baseline
-        found = sorted((-far, at) for at, far in enumerate(excess) if far > WELL_OUTSIDE)
+        found = sorted((-far, at) for at, far in enumerate(excess) if WELL_OUTSIDE < far < math.inf)
         names, ranges = baseline.features, baseline.profiles.ranges.T
         return [Outlier(names[at], self._value(names[at]), *ranges[at].tolist()) for _, at in found]
 
