@@ -58,11 +58,7 @@ class _Calibration:
         return len(np.unique(self.rows.groups))
 
     def probabilities(self, scores: Array) -> Array:
-        # By Laplace's rule of succession, n sites without a mistake leave this much doubt.
-        doubt = 1 / (self.sites + 2)
-        chances = calibration.softmax(self._logits(scores), self.sharpness)
-        tempered: Array = (1 - doubt) * chances + doubt / self.rows.source_count
-        return tempered
+        return calibration.probabilities(self._logits(scores), self.sharpness, self.sites)
 
     def _logits(self, scores: Array) -> Array:
         return calibration.to_logits(scores, self.recipe.learner.plugin.gives_probabilities)

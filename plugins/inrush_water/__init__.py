@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from inrush_water.checking import check as check
     from inrush_water.reports import write_report as write_report
     from inrush_water.sheets import read_table as read_table
+    from inrush_water.simulate import simulate_inrushes as simulate_inrushes
     from inrush_water.simulate import simulate_mine as simulate_mine
     from inrush_water.table import WaterTable as WaterTable
     from inrush_water.verdict.api import demo as demo
@@ -24,7 +25,7 @@ else:
             "checking": "Check check",
             "reports": "write_report",
             "sheets": "read_table",
-            "simulate": "simulate_mine",
+            "simulate": "simulate_inrushes simulate_mine",
             "table": "WaterTable",
             "verdict.api": "demo fit identify",
             "verdict.baseline": "FittedBaseline",
