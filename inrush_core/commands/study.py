@@ -22,7 +22,9 @@ def study_command(
         list[Path] | None,
         typer.Option("--data", metavar="TABLE", help="In place of the study's; may be repeated."),
     ] = None,
-    more_data: Annotated[list[Path] | None, typer.Argument(hidden=True, metavar="")] = None,
+    more_data: Annotated[
+        list[Path] | None, typer.Argument(metavar="TABLE", help="Further tables, after --data.")
+    ] = None,
     out: Annotated[
         Path | None, typer.Option("--out", metavar="DIR", help="Where results go, and resume from.")
     ] = None,

@@ -1,5 +1,6 @@
 """Where tasks run: in worker processes of this machine, or on a Dask cluster."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -110,13 +111,16 @@ class ClusterPool:
         self._dask: Any = distributed
         self._address = address
         try:
+            self._dask.comm.resolve_address(address)  # a client that fails on it hangs at exit
             self._client = self._dask.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError) as error:
             raise InrushError(f"no Dask scheduler answers at {address}: {error}") from error
         self._executor = self._client.get_executor(pure=False)
-        self._threads, self._counted = 0, -COUNT_WORKERS_SECONDS
-        if not self.capacity():
-            print(f"Waiting for a worker to join {address}.", file=sys.stderr)
+        self._threads, self._counted = 1, -COUNT_WORKERS_SECONDS
+        # The client logs tracebacks of the losses that are dealt with here.
+        self._log = logging.getLogger("distributed.client")
+        self._log_level = self._log.level
+        self._log.setLevel(logging.CRITICAL)
 
     def _lost(self) -> InrushError:
         return InrushError(
@@ -129,10 +133,12 @@ class ClusterPool:
             raise self._lost()
         if time.monotonic() > self._counted + COUNT_WORKERS_SECONDS:
             try:
-                self._threads = sum(self._client.nthreads().values())
+                threads = sum(self._client.nthreads().values())
             except OSError as error:
                 raise self._lost() from error
-            self._counted = time.monotonic()
+            if self._threads and not threads:
+                print(f"Waiting for a worker to join {self._address}.", file=sys.stderr)
+            self._threads, self._counted = threads, time.monotonic()
         return 2 * self._threads  # a task in waiting hides the trip over the network
 
     def submit(self, task: Task) -> Pending:
@@ -151,3 +157,4 @@ class ClusterPool:
 
     def close(self) -> None:
         self._client.close()
+        self._log.setLevel(self._log_level)

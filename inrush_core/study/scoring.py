@@ -1,6 +1,5 @@
 """A cell's outcomes as rows of results: fold by fold, and over all its folds."""
 
-from collections import Counter
 from typing import Any
 
 import attrs
@@ -86,11 +85,6 @@ class Scored:
             if len(values) < len(self.outcomes):
                 row[f"{name}_fits"] = len(values)
         return row
-
-    def notes(self) -> list[str]:
-        counts = Counter(n for each in self.outcomes for n in dict.fromkeys(each.details["notes"]))
-        name, fits = self.cell.variant.name, len(self.outcomes)
-        return [f"{name}, in {count} of {fits} fits: {note}" for note, count in counts.items()]
 
     def curves(self) -> list[Curve]:
         """A fit that stopped early keeps its last value from there on."""

@@ -70,24 +70,28 @@ def bundled_studies() -> dict[str, str]:
 
 def read_study(source: StudyLike, overrides: Overrides | None, problems: Problems) -> StudySpec:
     """As much of the study as is valid, so that its recipes can be checked in the same pass."""
-    table = source if isinstance(source, Mapping) else read_spec(source, "studies")
+    table = _plain(source) if isinstance(source, Mapping) else read_spec(source, "studies")
     table = apply_overrides(table, overrides or (), default_registry(), problems)
 
     def table_spec(value: Any, path: str) -> TableSpec:
-        given = {"path": str(value)} if isinstance(value, str | Path) else value
+        given = {"path": value} if isinstance(value, str) else value
         return read_settings(TableSpec, given, path, problems)
 
-    if isinstance(variants := table.get("variants"), list):
-        table["variants"] = [_with_plain_recipe(each) for each in variants]
     values = read_fields(StudySpec, table, "", problems, {TableSpec: table_spec})
     return StudySpec(**{key: value for key, value in values.items() if value is not INVALID})
 
 
-def _with_plain_recipe(variant: Any) -> Any:
-    """A study made in Python may hold a loaded recipe."""
-    if isinstance(variant, dict) and isinstance(variant.get("recipe"), Recipe):
-        return variant | {"recipe": variant["recipe"].to_table()}
-    return variant
+def _plain(value: Any) -> Any:
+    """A study made in Python may hold paths, loaded recipes and NumPy's numbers."""
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | range):
+        return [_plain(item) for item in value]
+    if isinstance(value, Recipe):
+        return value.to_table()
+    if isinstance(value, Path):
+        return str(value)
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def folder_of(source: StudyLike) -> Path:

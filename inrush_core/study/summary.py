@@ -1,5 +1,6 @@
 """Puts a study's scored cells together: paired differences, ranks and the result."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -126,10 +127,24 @@ def _rank(contenders: list[dict[str, Row]]) -> list[Row]:
     ]
 
 
+def _fit_notes(own: list[Scored]) -> list[str]:
+    """What the fits had to say, each note once however many variants share it."""
+    sharing: dict[str, list[str]] = {}
+    for each in own:
+        counts = Counter(n for fit in each.outcomes for n in dict.fromkeys(fit.details["notes"]))
+        for note, count in counts.items():
+            told = f"in {count} of {len(each.outcomes)} fits: {note}"
+            sharing.setdefault(told, []).append(each.cell.variant.name)
+    return [
+        "; ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "") + f", {told}"
+        for told, names in sharing.items()
+    ]
+
+
 def _describe(table: StudyData, reference: Scored, own: list[Scored]) -> StudyTable:
     dataset = reference.cell.dataset
     notes = [*table.notes, *(note for each in own for note in each.cell.notes)]
-    notes += (note for each in own for note in each.notes())
+    notes += _fit_notes(own)
     return StudyTable(
         name=table.name,
         rows=len(dataset),

@@ -87,6 +87,12 @@ def sheets(result: StudyResult) -> Iterator[Sheet]:
             lines = [[line[0], *line[2:]] for line in lines]
         odd = ("failed", "other splits")
         notes = [row["finding"] for row in rows if {row["status"], row["verdict"]} & set(odd)]
+        notes += (
+            f"The RMSE of {row['variant']} is on other targets than that of {row['reference']}, "
+            "and the two cannot be compared."
+            for row in rows
+            if row["rmse_verdict"] == "other targets"
+        )
         yield Sheet(title_of(table), lines[0], lines[1:], 2 if one_reference else 3, notes)
     if result.critical_difference is not None:
         yield Sheet(

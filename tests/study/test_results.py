@@ -93,6 +93,13 @@ def test_what_cannot_be_tested_is_not(study):
     assert (row["verdict"], row["p"]) == ("one test set", None)
 
 
+def test_a_note_that_variants_share_is_given_once(study, edited_mine):
+    table = edited_mine(lambda at, row: {"Mg": row["Ca"]})
+    vary = {"base": "pca-crhj", "sweep": {"learner.size": [21, 22, 23, 24]}}
+    [note] = [note for note in study(table, vary=[vary]).tables[0].notes if "dropped Mg" in note]
+    assert "and 2 more, in 3 of 3 fits" in note
+
+
 def test_a_draw_keeps_rare_sources_and_is_told(study, edited_mine, tmp_path):
     table = edited_mine(lambda at, row: {"source": "rare"} if at == 7 else {})
     [drawn] = study(table, recipes=["elm"], max_rows=20).tables

@@ -1,5 +1,6 @@
 import json
 
+import numpy as np
 import pytest
 
 from inrush_core import RecipeError, load_recipe
@@ -112,6 +113,15 @@ def test_paths_are_relative_to_the_study_file(tmp_path, mine_csv):
     assert [table.name for table in plan.tables] == ["mine"]
     assert plan.variants.all[0].recipe.seed == 0
     assert "The study's seed holds for every variant" in plan.notes[0]
+
+
+def test_a_study_made_in_python_takes_pythons_objects(mine_csv):
+    variants = variants_of(
+        tables=[mine_csv],
+        variants=[{"recipe": load_recipe("elm")}],
+        vary=[{"base": "elm", "sweep": {"learner.hidden": np.arange(2, 4)}}],
+    )
+    assert [each.recipe.learner.plugin.hidden for each in variants.values()] == [6, 2, 3]
 
 
 @pytest.mark.parametrize("name", bundled_studies())

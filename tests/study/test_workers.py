@@ -224,3 +224,9 @@ def test_a_missing_dask_is_named(monkeypatch, tmp_path):
     with pytest.raises(InrushError, match=r"inrush\[cluster\]"):
         run_study("quick", tmp_path / "out", scheduler="tcp://127.0.0.1:1")
     assert not (tmp_path / "out").exists()
+
+
+def test_an_address_that_is_none_is_refused(cli, tmp_path):
+    pytest.importorskip("distributed")
+    done = cli("study", "quick", "--out", tmp_path / "out", "--scheduler", "tpc://127.0.0.1:1")
+    assert (done.status, "unknown address scheme" in done.err) == (2, True)
