@@ -92,7 +92,7 @@ def test_a_stacked_population_equals_its_members(changes):
 )
 def test_quick_ranking_chooses_as_well_as_the_stable_fit(name, changes, rows):
     batched, alone = both_ways(name, changes, rows, count=20)
-    assert spearmanr(batched, alone).statistic > 0.85
+    assert spearmanr(batched, alone).statistic > 0.9
     assert alone[batched.argmin()] <= 1.03 * alone.min()
 
 

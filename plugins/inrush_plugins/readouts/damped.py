@@ -8,10 +8,13 @@ import numpy as np
 
 from inrush_core import Array, Facts, Readout, State, setting
 from inrush_plugins.readouts import criteria
-from inrush_plugins.readouts.spectrum import EPSILON, Spectrum
+from inrush_plugins.readouts.spectrum import Spectrum
 
 Damping: TypeAlias = float | Literal["l-curve", "gcv", "leave-one-out"]
 
+# λ is sought between these multiples of the largest singular value. An analysis has three or
+# four good digits, so a corner further down is made by rounding.
+LEAST_DAMPING, MOST_DAMPING = 1e-6, 10
 # Grid points and refinements, for a final fit and for ranking candidates.
 FINE_GRID, COARSE_GRID = (200, 4), (24, 1)
 # Refitting costs an SVD a row. Beyond this many, one row changes the penalty too little to matter.
@@ -73,12 +76,14 @@ class DampedReadout(Readout):
         grid = COARSE_GRID if quick else FINE_GRID
         if self.damping == "gcv":
             gcv = partial(criteria.gcv, spectrum, power=self.power)
-            damping, _, inside = criteria.best_on_grid(gcv, 1e-6 * largest, 10 * largest, *grid)
+            damping, _, inside = criteria.best_on_grid(
+                gcv, LEAST_DAMPING * largest, MOST_DAMPING * largest, *grid
+            )
             interpolates = (spectrum.s > 0).sum(axis=1) >= spectrum.rows
             failed = ~inside & (damping < largest) & interpolates
         else:
             smallest = np.where(spectrum.s > 0, spectrum.s, largest[:, None]).min(axis=1)
-            low = np.maximum(smallest, 16 * EPSILON * largest)
+            low = np.maximum(smallest, LEAST_DAMPING * largest)
             bend = partial(criteria.negative_curvature, spectrum, power=self.power)
             damping, value, inside = criteria.best_on_grid(bend, low, largest, *grid)
             failed = ~inside | (value >= 0)
@@ -103,4 +108,6 @@ class DampedReadout(Readout):
             else partial(criteria.press, spectrum, power=self.power)
         )
         grid = COARSE_GRID if quick else (43, FINE_GRID[1])
-        return criteria.best_on_grid(error, 1e-6 * largest, 10 * largest, *grid)[0]
+        return criteria.best_on_grid(error, LEAST_DAMPING * largest, MOST_DAMPING * largest, *grid)[
+            0
+        ]
