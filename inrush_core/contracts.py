@@ -176,14 +176,35 @@ class Readout(Plugin):
         """Weights over leading axes that are only used to rank a search's candidates."""
         if self.batched:
             return self.solve(features, targets)["weights"]
+        return self._one_by_one(features, targets, None)
+
+    def _one_by_one(self, features: Array, targets: Array, groups: Array | None) -> Array:
         lead = features.shape[:-2]
         targets = np.broadcast_to(targets, lead + targets.shape[-2:])
         weights = np.zeros((*lead, features.shape[-1], targets.shape[-1]))
         for at in np.ndindex(lead):
             rows, used = targets[at].any(axis=1), features[at].any(axis=0)
-            solved = self.solve(features[at][rows][:, used], targets[at][rows])
+            problem = features[at][rows][:, used], targets[at][rows]
+            if groups is None:
+                solved = self.solve(*problem)
+            else:
+                own = np.broadcast_to(groups, features.shape[:-1])[at][rows]
+                solved = self.solve_grouped(*problem, own)
             weights[at][used] = solved["weights"]
         return weights
+
+    def solve_grouped(self, features: Array, targets: Array, groups: Array) -> State:
+        """Called in place of `solve` where rows share a group, as repeat samples of a site do.
+
+        Override it if `solve` tunes anything on its rows: a twin would vouch for a row left out.
+        """
+        return self.solve(features, targets)
+
+    def rank_grouped(self, features: Array, targets: Array, groups: Array) -> Array:
+        """Likewise for `rank`. The (..., rows) groups broadcast, and are -1 in the padding."""
+        if type(self).solve_grouped is Readout.solve_grouped:
+            return self.rank(features, targets)
+        return self._one_by_one(features, targets, groups)
 
     def rank_from_gram(self, gram: Array, cross: Array) -> Array | None:
         """A quicker `rank`, from MᵀM and MᵀY over leading axes; None if there is no such form."""

@@ -48,7 +48,9 @@ class Dataset:
     @cached_property
     def sources(self) -> tuple[str, ...]:
         """The labels, sorted, so that their numbers do not depend on the order of the rows."""
-        return tuple(sorted({label for label in self.labels if label is not None}))
+        names = {label for label in self.labels if label is not None}
+        numbered = all(name.isdecimal() for name in names)
+        return tuple(sorted(names, key=lambda name: (len(name) * numbered, name)))
 
     def take(self, index: Array) -> "Dataset":
         """The rows picked by a mask or by positions."""
@@ -102,7 +104,11 @@ class Dataset:
             for row, key in enumerate(keys):
                 if key is not None:
                     parent[root(row)] = root(first.setdefault(key, row))
-        return np.unique([root(row) for row in range(len(self))], return_inverse=True)[1]
+        # Numbered in the order of their values, so that folds do not follow the order of the file.
+        number: dict[int, int] = {}
+        for row in np.lexsort(self.values.T).tolist():
+            number.setdefault(root(row), len(number))
+        return np.array([number[root(row)] for row in range(len(self))], dtype=int)
 
     def _comparable_values(self) -> Array:
         # Equal numbers get equal bytes: NaN has many bit patterns, and adding 0 turns -0 into 0.

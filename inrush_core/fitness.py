@@ -67,8 +67,34 @@ class InnerFolds:
         return _Blocks(rows, real, targets, training, training_real[..., None], trained_on)
 
 
-def score(recipes: Sequence[Recipe], weights: Array | None, folds: InnerFolds, seed: int) -> Array:
-    """The fitness of candidates that differ only in their learner's settings and weights."""
+def score(
+    recipes: Sequence[Recipe],
+    weights: Array | None,
+    folds: InnerFolds,
+    seed: int,
+    failures: list[InrushError],
+) -> Array:
+    """The fitness of candidates that differ only in their learner's settings and weights.
+
+    A candidate that raises an error loses, and the error is added to `failures`.
+    """
+    try:
+        return _score(recipes, weights, folds, seed)
+    except InrushError as error:
+        if len(recipes) == 1:
+            error.__cause__ = error.__context__ = None  # or their frames would hold every array
+            failures.append(error.with_traceback(None))
+            return np.array([np.inf])
+    alone = (slice(at, at + 1) for at in range(len(recipes)))
+    return np.concatenate(
+        [
+            score(recipes[one], weights if weights is None else weights[one], folds, seed, failures)
+            for one in alone
+        ]
+    )
+
+
+def _score(recipes: Sequence[Recipe], weights: Array | None, folds: InnerFolds, seed: int) -> Array:
     recipe, rows = recipes[0], folds.rows
     learners = [each.learner.plugin for each in recipes]
     distinct = learners[:1] if recipe is recipes[-1] else learners
@@ -150,7 +176,13 @@ def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array
     failed = ~np.isfinite(flat.sum(axis=(1, 2)))
     training = flat[:, blocks.training] * blocks.training_real
     training[failed] = 0
-    solved = readout.rank(training, blocks.rows.targets[blocks.training] * blocks.training_real)
+    targets = blocks.rows.targets[blocks.training] * blocks.training_real
+    if folds.rows.has_repeats:
+        groups = np.unique(blocks.rows.groups, return_inverse=True)[1][blocks.training]
+        groups[blocks.training_real[..., 0] == 0] = -1
+        solved = readout.rank_grouped(training, targets, groups)
+    else:
+        solved = readout.rank(training, targets)
     return np.where(failed[:, None, None, None], np.nan, solved)
 
 
@@ -163,11 +195,6 @@ def _looped(
         training, test = rows.take(train), rows.take(folds.scored[fold])
         places = folds.scored[fold, index[fold]] & folds.held[1][fold]
         for at, recipe in enumerate(recipes):
-            try:
-                state = fit_learner(
-                    recipe, training, seed, None if weights is None else weights[at]
-                )
-                outputs[at, fold, places] = apply_learner(recipe, state, test.x, test.times)
-            except InrushError:
-                outputs[at] = np.nan  # if all fail, the final fit reports the cause
+            state = fit_learner(recipe, training, seed, None if weights is None else weights[at])
+            outputs[at, fold, places] = apply_learner(recipe, state, test.x, test.times)
     return outputs

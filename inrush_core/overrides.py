@@ -2,14 +2,17 @@
 
 import copy
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias
 
 import tomli
 
+from inrush_core.contracts import FeatureLearner
 from inrush_core.errors import PluginError
 from inrush_core.recipe import position
 from inrush_core.registry import Registry
 from inrush_core.settings import Problems, fields_of
+from inrush_core.space import flatten
 
 Overrides: TypeAlias = Mapping[str, Any] | Iterable[str]
 """Values by dotted key, where None removes the key; or texts as given to `--set`."""
@@ -35,6 +38,10 @@ def apply_overrides(
             problems.append((key, str(error)))
     if values.get("optimizer", True) is None:
         changed.pop("search", None)
+    if "learner.use" in values and not any(key.startswith("readout") for key in values):
+        learner = _class("learner", values["learner.use"], registry)
+        if learner and not issubclass(learner, FeatureLearner):
+            changed.pop("readout", None)
     return changed
 
 
@@ -59,6 +66,8 @@ def _steps(key: str) -> list[str]:
 
 
 def _put(holder: Any, steps: list[str], value: Any, registry: Registry, kind: str | None) -> None:
+    if isinstance(holder, dict) and value is not None:
+        _stop_searching(holder, steps)
     step: Any
     step, *rest = steps
     if isinstance(holder, list):
@@ -86,10 +95,35 @@ def _name(item: Any) -> str | None:
     return item.get("use", item.get("name")) if isinstance(item, dict) else str(item)
 
 
-def _keep_shared_settings(table: dict[str, Any], kind: str, name: Any, registry: Registry) -> None:
+def _class(kind: str, name: Any, registry: Registry) -> Any:
     try:
-        known = fields_of(registry.get(kind, str(name)).target)
+        return registry.get(kind, str(name)).target
     except PluginError:
-        return  # reading the recipe reports it
-    for key in set(table) - set(known) - {"use"}:
-        del table[key]
+        return None  # reading the recipe reports it
+
+
+def _keep_shared_settings(table: dict[str, Any], kind: str, name: Any, registry: Registry) -> None:
+    if plugin := _class(kind, name, registry):
+        for key in set(table) - set(fields_of(plugin)) - {"use"}:
+            del table[key]
+
+
+def _stop_searching(table: dict[str, Any], steps: list[str]) -> None:
+    """A setting that is given a value leaves the search space, which would overrule it."""
+    search = table.get("search")
+    if isinstance(search, dict) and isinstance(search.get("space"), dict):
+        space, given = flatten(search["space"]), _by_position(table, steps)
+        search["space"] = {
+            k: v for k, v in space.items() if _by_position(table, k.split(".")) != given
+        }
+
+
+def _by_position(holder: Any, steps: list[str]) -> list[Any]:
+    """A key's steps, with a position for each name of a list's item."""
+    path: list[Any] = list(steps)
+    with suppress(LookupError, TypeError):
+        for at, step in enumerate(steps):
+            if isinstance(holder, list):
+                path[at] = position(step, [_name(item) for item in holder])
+            holder = holder[path[at]]
+    return path

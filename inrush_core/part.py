@@ -7,7 +7,7 @@ import attrs
 import numpy as np
 
 from inrush_core.arrays import Array, State
-from inrush_core.contracts import Plugin
+from inrush_core.contracts import Facts, Plugin
 from inrush_core.errors import InrushError, PluginError
 from inrush_core.registry import Provider, cause
 from inrush_core.settings import fields_of, to_table
@@ -67,3 +67,18 @@ class Part(Generic[P]):
             if not isinstance(name, str) or array.dtype.hasobject:
                 raise PluginError(f"{self}: {method} returned '{name}', which is not a plain array")
         return arrays
+
+    def facts(self, state: State) -> Facts:
+        with self as plugin:
+            facts = {name: np.asarray(fact) for name, fact in plugin.facts(state).items()}
+        for name, fact in facts.items():
+            if fact.dtype.kind not in "fiub" or fact.ndim > 1:
+                raise PluginError(f"{self}: the fact '{name}' is not a number or a list of them")
+        return {name: fact.tolist() for name, fact in facts.items()}
+
+    def notes(self, state: State) -> list[str]:
+        with self as plugin:
+            notes = plugin.notes(state)
+        if not isinstance(notes, list | tuple) or not all(isinstance(n, str) for n in notes):
+            raise PluginError(f"{self}: notes returned {notes!r}, not a list of sentences")
+        return list(notes)

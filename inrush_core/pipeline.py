@@ -84,11 +84,11 @@ class Model:
         """What its parts and its search report, such as curves."""
         facts: Facts = {}
         for part, state in self._fitted_parts():
-            with part as plugin:
-                facts |= plugin.facts(state)
+            facts |= part.facts(state)
         if self.recipe.optimizer:
             evaluations, best, mean = self.state["search/curve"].T.tolist()
             facts |= {"evaluations": self.evaluations, "fitness": best[-1]}
+            facts |= {"failed_candidates": int(self.state["search/failed"])}
             facts |= {"curve_evaluations": evaluations, "curve_best": best, "curve_mean": mean}
         return facts
 
@@ -96,8 +96,9 @@ class Model:
         sparse = self.state.get("sparse_names", ())
         notes = [f"{name} was not used, as most of the training rows lack it." for name in sparse]
         for part, state in self._fitted_parts():
-            with part as plugin:
-                notes += plugin.notes(state)
+            notes += part.notes(state)
+        for cause in self.state.get("search/failure", ()):
+            notes.append(f"Some of the search's candidates failed, and so lost. The first: {cause}")
         if self.state.get("search/drawn"):
             notes.append(
                 f"The search ranked candidates on about {self.recipe.search.max_rows:,} of the "
@@ -111,15 +112,18 @@ def fit(recipe: Recipe, rows: Rows, seed: int | None = None) -> Model:
     if not rows.x.size:
         raise DataError("there are no rows, or no feature columns, to fit on")
     seed = recipe.seed if seed is None else seed
-    rows = stages.with_targets(recipe, rows)
+    # Sorting a spreadsheet must not change which row a random draw falls on.
+    rows = stages.with_targets(recipe, rows.take(np.lexsort((rows.groups, rows.labels, *rows.x.T))))
     state = {"columns": np.array(rows.columns, dtype=str)}
     final, point, seconds = recipe, np.zeros(0), 0.0
     if recipe.optimizer:
         started = time.perf_counter()
-        found = search(recipe, rows, seed)
+        found, failures = search(recipe, rows, seed)
         point, seconds = found.point, time.perf_counter() - started
         state["search/genes"] = point[: len(recipe.search.space)]
         state["search/curve"] = found.curve
+        state["search/failed"] = np.array(len(failures))
+        state["search/failure"] = np.array(failures[:1], dtype=str)
         state["search/drawn"] = np.array(len(rows) > recipe.search.max_rows)
         try:
             final = tuned(recipe, point)

@@ -93,7 +93,38 @@ class _Reader:
         evaluate = values.get("evaluate")
         if isinstance(evaluate, Evaluate) and evaluate.holdout and evaluate.split:
             self.fault(path, "evaluate.split", "cannot be combined with a holdout")
+        if len(self.problems) == before:
+            self.check_candidates(Recipe(**values), path)
         return Recipe(**values) if len(self.problems) == before else INVALID
+
+    def check_candidates(self, recipe: Recipe, path: str) -> None:
+        """What a search may not vary, though each value is valid on its own."""
+        search = recipe.search
+        tried = [("space", d.key, value) for d in search.space.dimensions for value in d.values]
+        tried += [("trial", key, value) for key, value in search.trial.items()]
+        try:
+            recipe.with_values(search.trial)
+        except ValueError as error:
+            self.fault(path, "search.trial", str(error))
+        for table, key, value in tried:
+            place = f"search.{table}.{key}"
+            try:
+                other = recipe.with_values({key: value}).learner.plugin
+            except ValueError:
+                continue  # it may need another key to change with it
+            with recipe.learner as own:
+                if other.sequential != own.sequential:
+                    self.fault(
+                        path,
+                        place,
+                        "cannot switch sequence mode, which decides how a recipe is validated",
+                    )
+                if (
+                    table == "trial"
+                    and search.weights
+                    and other.weight_count(2, 2) != own.weight_count(2, 2)
+                ):
+                    self.fault(path, place, "changes the number of the weights that are searched")
 
     def check_learner(self, values: dict[str, Any], path: str) -> None:
         learner = self.classes.get(join(path, "learner"))
@@ -112,8 +143,15 @@ class _Reader:
         if search.weights or search.space:
             if "optimizer" not in values:
                 self.fault(path, "optimizer", "is required, since [search] names things to search")
-        elif "optimizer" in values and clean:
-            self.fault(path, "search", "the optimizer needs `weights = true` or a [search.space]")
+        elif "optimizer" not in values:
+            if search != Search():
+                self.fault(path, "search", "has no effect without an [optimizer]")
+        elif clean:
+            self.fault(
+                path,
+                "search",
+                "the optimizer needs `weights = true` or a [search.space]; or remove it",
+            )
         learner = values.get("learner")
         if search.weights and isinstance(learner, Part):
             with learner as plugin:

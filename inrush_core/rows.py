@@ -49,6 +49,11 @@ class Rows:
     def __len__(self) -> int:
         return len(self.labels)
 
+    @property
+    def has_repeats(self) -> bool:
+        """Whether any rows share a group."""
+        return len(np.unique(self.groups)) < len(self)
+
     def take(self, index: Array) -> "Rows":
         """The rows picked by a mask or by positions, which may repeat."""
         return Rows(

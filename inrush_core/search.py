@@ -54,6 +54,7 @@ class Objective:
         self.trial = recipe.with_values(recipe.search.trial)
         self.redraws = stream(seed, "redrawn")
         self.draw = 0
+        self.failures: list[InrushError] = []
         self._prepared: tuple[Any, Rows, Array] | None = None
         self._folds: tuple[Any, InnerFolds] | None = None
 
@@ -108,7 +109,7 @@ class Objective:
     def _score(self, recipes: list[Recipe], points: Array) -> Array:
         folds = self._inner_folds(recipes[0])
         weights = starting_weights(self.recipe, points, weight_count(recipes[0], folds.rows))
-        return score(recipes, weights, folds, self.seed)
+        return score(recipes, weights, folds, self.seed, self.failures)
 
     def _prepare(self, recipe: Recipe) -> tuple[Rows, Array]:
         """The preprocessed rows to rank on, and which of them are real and not added copies."""
@@ -138,7 +139,8 @@ class Objective:
         return self._folds[1]
 
 
-def search(recipe: Recipe, rows: Rows, seed: int) -> Minimum:
+def search(recipe: Recipe, rows: Rows, seed: int) -> tuple[Minimum, list[str]]:
+    """The best point, and the cause of each candidate that raised an error."""
     assert recipe.optimizer
     # Once it has freed a block this large, glibc keeps freed memory, and no longer hands it back
     # and faults it in again for every population. Elsewhere this does nothing.
@@ -150,6 +152,8 @@ def search(recipe: Recipe, rows: Rows, seed: int) -> Minimum:
             f"{recipe.name}: a population of {recipe.optimizer.plugin.population:,} with "
             f"{len(box.lower):,} values each is over the limit of {MAX_POPULATION_FLOATS:,} values"
         )
-    return minimize(
-        recipe.optimizer, objective, box, stream(seed, "optimizer"), recipe.search.target
-    )
+    rng = stream(seed, "optimizer")
+    found = minimize(recipe.optimizer, objective, box, rng, recipe.search.target)
+    if objective.failures and not np.isfinite(found.fitness):
+        raise objective.failures[0]
+    return found, [str(error) for error in objective.failures]

@@ -103,7 +103,7 @@ class InrushClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
         """`groups` names each row's site, which searches and calibration then keep in one fold."""
         seed = {} if self.random_state is None else {"seed": self.random_state}
-        recipe = load_recipe(self.recipe, {**(self.overrides or {}), **seed})
+        recipe = load_recipe(load_recipe(self.recipe, self.overrides), seed)
         x, y = validate_data(self, X, y, **_FLOATS)
         check_classification_targets(y)
         classes, labels = np.unique(y, return_inverse=True)

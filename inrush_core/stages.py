@@ -117,7 +117,12 @@ def fit_learner(recipe: Recipe, rows: Rows, seed: int, weights: Array | None) ->
             "features", plugin.training_features(learned, rows, rng), len(rows), None
         )
     with readout as solver:
-        solved = readout.state("solve", solver.solve(features, rows.targets))
+        solved = readout.state(
+            "solve",
+            solver.solve_grouped(features, rows.targets, rows.groups)
+            if rows.has_repeats
+            else solver.solve(features, rows.targets),
+        )
         readout.finite("solve", solved.get("weights"), features.shape[1], rows.targets.shape[1])
     return state | nest("learner", learned) | nest("readout", solved)
 

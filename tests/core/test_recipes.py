@@ -59,6 +59,9 @@ def test_every_mistake_is_reported_at_once_with_file_and_key(tmp_path, cli):
         ("elm", "search.weights=true", "optimizer", "is required"),
         ("elm", "optimizer.use=gwo", "search", "needs"),
         ("elm", "hidden", "hidden", "KEY=VALUE"),
+        ("elm", "search.folds=3", "search", "no effect"),
+        ("gwo-elm", "search.trial.learner.hidden=2", "search.trial.learner.hidden", "number of"),
+        ("ga-esn", "search.trial.learner.mode=sequential", "search.trial.learner.mode", "sequence"),
         ("lda", "targets=codes", "targets", "classifier"),
         ("gwo-elm", "search.trial.learner.hidden=0", "search.trial.learner.hidden", "at least"),
     ],
@@ -98,6 +101,25 @@ def test_overrides_reach_any_key():
     ]
     assert (table["seed"], table["preprocess"][0]["low"]) == (7, 0.0)
     assert table["search"]["space"] == {"learner.hidden": {"int": [2, 9]}}
+
+
+def test_sequence_mode_cannot_be_searched():
+    found = problems(
+        "ga-esn", {"search.space.learner.mode": {"choice": ["independent", "sequential"]}}
+    )
+    assert "validated" in found["search.space.learner.mode"]
+
+
+def test_a_searched_setting_that_is_given_a_value_keeps_it():
+    wider = load_recipe("ga-esn", {"search.space.preprocess.1.variance": {"float": [0.5, 1]}})
+    recipe = load_recipe(wider, ["learner.size=40", "preprocess.pca.variance=0.8"])
+    searched = set(wider.search.space.to_table()) - set(recipe.search.space.to_table())
+    assert searched == {"learner.size", "preprocess.1.variance"}
+    assert recipe.learner.plugin.size == 40
+
+
+def test_a_learner_that_trains_itself_loses_the_readout():
+    assert load_recipe("elm", ["learner.use=lda"]).readout is None
 
 
 def test_swapping_or_dropping_a_part_takes_its_own_settings_along():

@@ -86,6 +86,7 @@ def test_a_stacked_population_equals_its_members(changes):
         ("gwo-elm", {"learner.hidden": 100}, 300),
         ("gwo-elm", {"learner.hidden": 30, "readout.use": "tikhonov"}, 43),
         ("gwo-elm", {"learner.hidden": 30, "readout": {"use": "dsvd", "damping": "gcv"}}, 43),
+        ("gwo-elm", {"readout.use": "tikhonov", "preprocess": ["minmax", "noise"]}, 43),
         ("ga-dsvd-esn", {}, 32),
     ],
     ids=str,
@@ -110,6 +111,18 @@ def test_the_winner_is_the_model_that_is_fitted():
     )
     assert model.evaluations == 120
     assert len(model.state["learner/layer"]) == model.chosen["learner.hidden"]
+
+
+def test_a_candidate_that_raises_loses_and_is_reported():
+    changes = {
+        "optimizer": {"use": "random", "iterations": 1, "population": 6},
+        "learner.epochs": 1,
+    }
+    changes["search.space.learner.hidden"] = {"choice": [3, 190]}
+    model = fit(load_recipe("bp", changes), simulate_mine().dataset().rows)
+    assert model.chosen == {"learner.hidden": 3}
+    assert 0 < model.facts()["failed_candidates"] < 6
+    assert "trainlm" in model.notes()[-1]
 
 
 def test_a_population_too_large_to_hold_is_refused():

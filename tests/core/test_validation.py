@@ -76,7 +76,7 @@ def test_nothing_is_fitted_on_a_test_row(mine):
     changes = QUICK | {"preprocess": ["spy", "minmax"], "evaluate.repeats": 1}
     result = validate(load_recipe("gwo-elm", changes, registry=registry), mine)
     # Once for the search and once for the final fit.
-    assert seen == [set(fold.split.train.tolist()) for fold in result.folds for _ in range(2)]
+    assert seen == [set(mine.groups[fold.split.train]) for fold in result.folds for _ in range(2)]
     assert all(not set(fold.split.train) & set(fold.split.test) for fold in result.folds)
     assert sorted(np.concatenate([fold.split.test for fold in result.folds])) == list(range(60))
 
@@ -190,3 +190,27 @@ def test_run_prints_the_training_fit_under_its_own_name(cli, mine_csv):
         at for at, line in enumerate(lines) if line.split() == ["held", "out", "training", "fit"]
     )
     assert lines[at + 1].endswith(f"{held.training_fit.accuracy:.1%}")
+
+
+@pytest.mark.parametrize("readout", ["tikhonov", "dsvd"])
+@pytest.mark.parametrize("rule", ["leave-one-out", "gcv", "l-curve"])
+def test_repeat_samples_do_not_weaken_the_damping(mine, readout, rule):
+    changes = {"learner.hidden": 60, "readout": {"use": readout, "damping": rule}}
+    once, twice = (
+        inrush_core.fit(load_recipe("elm", changes), each.rows).scores(mine.values)
+        for each in (mine, mine.take(np.tile(np.arange(60), 2)))
+    )
+    np.testing.assert_allclose(twice, once, atol=1e-3)
+
+
+@pytest.mark.parametrize("recipe", ["default", "pca-bp", "random-forest"])
+def test_the_order_of_the_rows_changes_nothing(mine, recipe):
+    order = np.random.default_rng(0).permutation(60)
+    recipe = load_recipe(recipe, {"evaluate.repeats": 1, "evaluate.folds": 2})
+    first, second = (validate(recipe, each).metrics for each in (mine, mine.take(order)))
+    assert (first.confusion == second.confusion).all()
+    assert first.mse == pytest.approx(second.mse)
+
+
+def test_numbered_sources_are_in_the_order_of_their_numbers(mine):
+    assert attrs.evolve(mine, labels=("10", "2", "1") * 20).sources == ("1", "2", "10")

@@ -34,10 +34,16 @@ class DampedReadout(Readout):
     damping: Damping = setting("l-curve", low=0, high=1e100, help="λ, or the rule that chooses it.")
 
     def solve(self, features: Array, targets: Array) -> State:
-        return self._solve(features, targets, quick=False)
+        return self._solve(features, targets, None, ranking=False)
+
+    def solve_grouped(self, features: Array, targets: Array, groups: Array) -> State:
+        return self._solve(features, targets, groups, ranking=False)
 
     def rank(self, features: Array, targets: Array) -> Array:
-        return self._solve(features, targets, quick=isinstance(self.damping, str))["weights"]
+        return self._solve(features, targets, None, ranking=True)["weights"]
+
+    def rank_grouped(self, features: Array, targets: Array, groups: Array) -> Array:
+        return self._solve(features, targets, groups, ranking=True)["weights"]
 
     def facts(self, state: State) -> Facts:
         return {"damping": float(state["damping"])}
@@ -52,11 +58,16 @@ class DampedReadout(Readout):
         )
         return [f"{cause}, so leave-one-out chose the damping."]
 
-    def _solve(self, features: Array, targets: Array, quick: bool) -> State:
+    def _solve(self, features: Array, targets: Array, groups: Array | None, ranking: bool) -> State:
         lead, (rows, width), outputs = features.shape[:-2], features.shape[-2:], targets.shape[-1]
         targets = np.broadcast_to(targets, (*lead, rows, outputs)).reshape(-1, rows, outputs)
-        spectrum = Spectrum.of(features.reshape(-1, rows, width), targets, quick)
-        damping, fell_back = self._choose(spectrum, quick)
+        features, by_rule = features.reshape(-1, rows, width), isinstance(self.damping, str)
+        quick = ranking and by_rule
+        spectrum = judged = Spectrum.of(features, targets, quick)
+        if by_rule and groups is not None:
+            groups = np.broadcast_to(groups, (*lead, rows)).reshape(-1, rows)
+            judged = Spectrum.of(_pooled(features, groups), _pooled(targets, groups), quick)
+        damping, fell_back = self._choose(judged, quick)
         weights = spectrum.weights(
             criteria.filters(spectrum, damping[:, None], self.power)[0][:, 0]
         )
@@ -111,3 +122,17 @@ class DampedReadout(Readout):
         return criteria.best_on_grid(error, LEAST_DAMPING * largest, MOST_DAMPING * largest, *grid)[
             0
         ]
+
+
+def _pooled(values: Array, groups: Array) -> Array:
+    """A row for each group: its mean times √size, which weighs in least squares as its rows did.
+
+    Leaving out such a row leaves out a whole site, so no repeat sample vouches for another.
+    """
+    pooled, most = np.zeros_like(values), 1
+    for at, own in enumerate(groups):
+        order = np.argsort(own, kind="stable")
+        _, starts, sizes = np.unique(own[order], return_index=True, return_counts=True)
+        sums = np.add.reduceat(values[at, order], starts)
+        pooled[at, : len(sums)], most = sums / np.sqrt(sizes)[:, None], max(most, len(sums))
+    return pooled[:, :most]
