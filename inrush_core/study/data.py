@@ -11,6 +11,7 @@ from inrush_core.arrays import Array
 from inrush_core.dataset import Dataset, ReadOptions
 from inrush_core.errors import DataError
 from inrush_core.recipe import Data, Recipe
+from inrush_core.rows import Rows
 from inrush_core.seeds import stream
 from inrush_core.study.spec import StudySpec, TableSpec
 from inrush_core.tables import read_dataset, with_features
@@ -73,7 +74,7 @@ def read_study_data(
     notes = list(dict.fromkeys(note for each in datasets.values() for note in each.notes))
     first = next(iter(datasets.values()))
     if spec.max_rows and len(first) > spec.max_rows:
-        drawn = _draw(first.rows.labels, spec.max_rows, stream(spec.seed, "study rows"))
+        drawn = _draw(first.rows, spec.max_rows, stream(spec.seed, "study rows"))
         datasets = {key: dataset.take(drawn).labelled() for key, dataset in datasets.items()}
         notes.append(
             f"{spec.max_rows:,} of the {len(first):,} labelled rows were drawn (max_rows), in "
@@ -98,10 +99,11 @@ def _aligned(datasets: dict[Data, Dataset]) -> dict[Data, Dataset]:
     return {key: attrs.evolve(dataset, sites=sites) for key, dataset in usable.items()}
 
 
-def _draw(labels: Array, count: int, rng: np.random.Generator) -> Array:
+def _draw(rows: Rows, count: int, rng: np.random.Generator) -> Array:
     """The positions of `count` rows, with each source's share kept and a row of even the rarest."""
-    turn = np.empty(len(labels))
+    order = np.lexsort(rows.x.T)  # so that the order of the file does not matter
+    labels, turn = rows.labels[order], np.empty(len(rows))
     for source in np.unique(labels):
         own = labels == source
         turn[own] = rng.permutation(own.sum()) / own.sum()
-    return np.sort(np.argsort(turn, kind="stable")[:count])
+    return np.sort(order[np.argsort(turn, kind="stable")[:count]])

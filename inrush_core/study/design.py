@@ -7,6 +7,7 @@ from pathlib import Path
 
 import attrs
 
+from inrush_core.contracts import Optimizer
 from inrush_core.dataset import Dataset, ReadOptions
 from inrush_core.errors import DataError, RecipeError
 from inrush_core.folds import Split
@@ -68,11 +69,13 @@ class StudyPlan:
 
 
 def evaluations_of(recipe: Recipe) -> int:
-    """About how many candidates the search in one fit scores."""
-    if not recipe.optimizer:
-        return 0
-    plugin = recipe.optimizer.plugin
-    return plugin.evaluations or plugin.population * plugin.iterations
+    """About how many candidates the searches in one fit score."""
+    plugins = (part.plugin for part in recipe.parts())
+    return sum(
+        each.evaluations or each.population * each.iterations
+        for each in plugins
+        if isinstance(each, Optimizer)
+    )
 
 
 def plan_study(

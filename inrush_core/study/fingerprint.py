@@ -1,8 +1,7 @@
 """Hashes of plugins' source, which catch a plugin that is edited without a new version."""
 
+import ast
 import hashlib
-import inspect
-import os
 import sys
 import sysconfig
 from collections.abc import Iterable
@@ -12,7 +11,7 @@ from pathlib import Path
 def _home(module: str) -> Path | None:
     """The folder of the top package that a module is in, or else the module's file."""
     file = getattr(sys.modules.get(module), "__file__", None)
-    if not file or not Path(file).is_file():
+    if not file or module.partition(".")[0] in sys.stdlib_module_names:
         return None
     home = Path(file).resolve()
     while (home.parent / "__init__.py").is_file():
@@ -20,13 +19,19 @@ def _home(module: str) -> Path | None:
     return home
 
 
-def _neighbours(module: str, home: Path) -> set[Path]:
-    """The modules beside a script or lone module that it has imported."""
-    if home.parent == Path(sysconfig.get_path("purelib")).resolve():
+def _imported_neighbours(file: Path) -> set[Path]:
+    """What a lone module under development imports from its own folder."""
+    if file.suffix != ".py" or file.parent == Path(sysconfig.get_path("purelib")).resolve():
         return set()
-    used = (inspect.getmodule(value) for value in list(vars(sys.modules[module]).values()))
-    homes = (_home(each.__name__) for each in used if each)
-    return {each for each in homes if each and each.parent == home.parent}
+    names = []
+    for node in ast.walk(ast.parse(file.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [each.name for each in node.names]
+        elif isinstance(node, ast.ImportFrom) and node.module:
+            names.append(node.module)
+    tops = {name.partition(".")[0] for name in names}
+    places = (file.parent / (top + end) for top in tops for end in ("", ".py"))
+    return {place for place in places if place.exists()}
 
 
 class Fingerprints:
@@ -44,14 +49,10 @@ class Fingerprints:
 
     def _of_class(self, cls: type) -> str:
         homes: set[Path] = set()
-        for base in cls.__mro__:
-            if base.__module__.partition(".")[0] in sys.stdlib_module_names:
-                continue
-            home = _home(base.__module__)
-            if home is None or "<locals>" in base.__qualname__:
-                # Made in a notebook or by a function: no file vouches for it, so nothing is reused.
-                return os.urandom(16).hex()
-            homes |= {home} | (_neighbours(base.__module__, home) if home.is_file() else set())
+        found = set(filter(None, (_home(base.__module__) for base in cls.__mro__)))
+        while new := found - homes:
+            homes |= new
+            found = {each for home in new if home.is_file() for each in _imported_neighbours(home)}
         text = " ".join([cls.__qualname__, *sorted(map(self._of_home, homes))])
         return hashlib.sha256(text.encode()).hexdigest()
 

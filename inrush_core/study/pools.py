@@ -107,7 +107,7 @@ class ClusterPool:
         try:
             import distributed
         except ImportError as error:
-            raise InrushError("--scheduler needs Dask: pip install 'inrush[cluster]'") from error
+            raise InrushError("--scheduler needs Dask: pip install distributed") from error
         self._dask: Any = distributed
         self._address = address
         try:

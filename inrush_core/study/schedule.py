@@ -3,9 +3,11 @@
 import hashlib
 import json
 import math
+import os
 import time
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, wait
+from functools import cached_property
 
 import attrs
 
@@ -16,13 +18,13 @@ from inrush_core.study.fingerprint import Fingerprints
 from inrush_core.study.folder import Folder
 from inrush_core.study.pools import Pending, Pool, WorkerLostError
 from inrush_core.study.result import FORMAT
-from inrush_core.study.tasks import Outcome, Task, installed_classes, pack
+from inrush_core.study.tasks import Outcome, Task, installed_classes, local_classes, pack
 from inrush_core.study.variants import model_table
 
 POLL_SECONDS = 0.25
 
 
-@attrs.define(eq=False)
+@attrs.define(eq=False, slots=False)
 class Job:
     """The fits of a cell. Variants that come to the same recipe share one."""
 
@@ -42,10 +44,13 @@ class Job:
         self.outcomes[at] = outcome
         self.longest = max(self.longest or 0.0, outcome.details["seconds"])
 
+    @cached_property
+    def guess(self) -> int:
+        return (1 + evaluations_of(self.cell.variant.recipe)) * len(self.cell.dataset)
+
     def urgency(self) -> tuple[float, bool, int]:
         """One fit of every job goes first, to time it. Then the longest go, to end evenly."""
-        guess = (1 + evaluations_of(self.cell.variant.recipe)) * len(self.cell.dataset)
-        return math.inf if self.longest is None else self.longest, not self.started, guess
+        return math.inf if self.longest is None else self.longest, not self.started, self.guess
 
     def task(self, at: int) -> Task:
         cell = self.cell
@@ -60,13 +65,14 @@ class Job:
 
 def find_jobs(cells: Sequence[Cell], folder: Folder | None) -> dict[Cell, Job]:
     """Each cell's job, with the outcomes that the folder already has for it."""
-    fingerprints = Fingerprints()
+    fingerprints, this_run = Fingerprints(), os.urandom(16).hex()
     shared: dict[tuple[str, ...], Job] = {}
     jobs = {}
     for cell in cells:
-        keys = _keys(cell, fingerprints)
+        installed = fingerprints.of(installed_classes(cell.variant.recipe))
+        # No file vouches for a class that the program registered, so its fits hold for one run.
+        keys = _keys(cell, installed + [this_run] * len(local_classes(cell.variant.recipe)))
         if tuple(keys) not in shared:
-            installed = fingerprints.of(installed_classes(cell.variant.recipe))
             job = shared[tuple(keys)] = Job(cell, installed, keys)
             for at, key in enumerate(keys):
                 if outcome := folder and folder.load(key):
@@ -77,13 +83,13 @@ def find_jobs(cells: Sequence[Cell], folder: Folder | None) -> dict[Cell, Job]:
     return jobs
 
 
-def _keys(cell: Cell, fingerprints: Fingerprints) -> list[str]:
+def _keys(cell: Cell, fingerprints: list[str]) -> list[str]:
     """A hash for each split, of everything that its outcome depends on."""
     recipe = cell.variant.recipe
     origins = provenance(recipe, cell.dataset) | {
         "format": FORMAT,
         "recipe": model_table(recipe),
-        "source": fingerprints.of(type(part.plugin) for part in recipe.parts()),
+        "source": fingerprints,
         "shuffled": cell.variant.shuffled,
     }
     # Keys keep their order, as that of a search space changes the search.

@@ -24,26 +24,32 @@ def corrected_t(differences: Array, splits: Sequence[Split], step: float = 0.0) 
     """Nadeau and Bengio's corrected resampled t-test, on one difference for each split.
 
     The variance of the mean is (1/J + test rows/training rows) s², not s²/J, since the J training
-    sets overlap. Repeats of one test set differ only by seed, so they are averaged and count once.
+    sets overlap. Folds count by their test rows, so the mean is the gap between the pooled scores,
+    and J is Kish's effective number of folds. Repeats of one test set differ only by seed, so they
+    are averaged and count once.
+
     `step` is the least that a difference can change by. Folds that all agree are taken to be one
     such step from disagreeing, since a variance of zero would claim certainty.
     """
     from scipy.special import stdtr, stdtrit
 
-    by_test: dict[bytes, list[float]] = {}
-    for split, difference in zip(splits, differences.tolist(), strict=True):
-        by_test.setdefault(split.test.tobytes(), []).append(difference)
-    values = np.array([np.mean(each) for each in by_test.values()])
-    count, mean = len(values), float(differences.mean())
-    if count < 2:
+    sizes = np.array([len(split.test) for split in splits])
+    numbers: dict[bytes, int] = {}
+    test_set = [numbers.setdefault(split.test.tobytes(), len(numbers)) for split in splits]
+    shares = np.bincount(test_set, sizes) / sizes.sum()
+    values = np.bincount(test_set, differences) / np.bincount(test_set)
+    mean, count = float(shares @ values), 1 / float(shares @ shares)
+    if len(values) < 2:
         return Difference(mean)
-    overlap = sum(len(each.test) for each in splits) / sum(len(each.train) for each in splits)
-    variance = values.var(ddof=1) if np.ptp(values) > 1e-12 else step**2 / count
+    overlap = sizes.sum() / sum(len(split.train) for split in splits)
+    spread = shares @ (values - mean) ** 2 * count / (count - 1)
+    variance = spread if np.ptp(values) > 1e-12 else step**2 / count
     error = float(np.sqrt((1 / count + overlap) * variance))
     if not error:
         return Difference(mean, mean, mean, 1.0 if abs(mean) <= 1e-12 else 0.0)
-    reach = error * float(stdtrit(count - 1, 1 - ALPHA / 2))
-    p = 2 * float(stdtr(count - 1, -abs(mean) / error))
+    freedom = max(count - 1, 1.0)
+    reach = error * float(stdtrit(freedom, 1 - ALPHA / 2))
+    p = 2 * float(stdtr(freedom, -abs(mean) / error))
     return Difference(mean, mean - reach, mean + reach, p)
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import attrs
 import numpy as np
 
 from inrush_core.origins import provenance
@@ -18,7 +19,7 @@ from inrush_core.study.wording import sentence
 _TEST = ("difference", "difference_low", "difference_high", "p", "p_holm", "verdict")
 SUMMARY_COLUMNS = (
     *("variant", "table", "status", "accuracy", "accuracy_low", "accuracy_high", "largest_class"),
-    *("reference", *_TEST, "rank", *METRICS[1:], *(f"rmse_{name}" for name in _TEST)),
+    *("reference", *_TEST, "rank", *METRICS[1:], *(f"mse_{name}" for name in _TEST)),
     *(f"training_fit_{name}" for name in METRICS),
     *("method", "fits", "cpu_seconds", "finding", "error"),
 )
@@ -75,7 +76,7 @@ def summarise(plan: StudyPlan, scored: Sequence[Scored], run: int, reused: int) 
 
 def _table_rows(own: dict[str, Scored]) -> dict[str, Row]:
     rows = {name: dict.fromkeys(SUMMARY_COLUMNS) | each.summary_row() for name, each in own.items()}
-    for metric, prefix, better in (("accuracy", "", 1), ("rmse", "rmse_", -1)):
+    for metric, prefix, better in (("accuracy", "", 1), ("mse", "mse_", -1)):
         families: dict[str, list[Row]] = {}
         for name, each in own.items():
             if reference := each.cell.variant.reference:
@@ -107,6 +108,8 @@ def _compare(own: Scored, reference: Scored, metric: str) -> Row:
     if not np.isfinite(differences).all():
         return {"verdict": "undefined"}
     test = corrected_t(differences, splits, step)
+    if step and test.low is not None and test.high is not None:
+        test = attrs.evolve(test, low=max(test.low, -1.0), high=min(test.high, 1.0))
     return dict(
         zip(_TEST, (test.mean, test.low, test.high, test.p, None, "one test set"), strict=True)
     )

@@ -53,12 +53,16 @@ def installed_classes(recipe: Recipe) -> list[type]:
     return [type(part.plugin) for part in recipe.parts() if part.provider.package != LOCAL]
 
 
+def local_classes(recipe: Recipe) -> list[type]:
+    """Those of the plugins that this program registered itself."""
+    return [type(part.plugin) for part in recipe.parts() if part.provider.package == LOCAL]
+
+
 def pack(recipe: Recipe) -> bytes:
     """The recipe for a worker, with the code of any plugin that this program registered."""
     import cloudpickle
 
-    local = [type(part.plugin) for part in recipe.parts() if part.provider.package == LOCAL]
-    names = {cls.__module__ for cls in local} & sys.modules.keys()
+    names = {cls.__module__ for cls in local_classes(recipe)} & sys.modules.keys()
     modules = [sys.modules[name] for name in names - cloudpickle.list_registry_pickle_by_value()]
     for module in modules:
         cloudpickle.register_pickle_by_value(module)
@@ -106,7 +110,8 @@ def _fit(recipe: Recipe, task: Task) -> Outcome:
     rows, split, started = task.rows, task.split, time.thread_time()
     if task.shuffled:
         order = np.arange(len(rows))
-        order[split.train] = stream(split.seed, "shuffled labels").permutation(split.train)
+        train = split.train[np.lexsort(rows.x[split.train].T)]  # whatever the file's order
+        order[train] = stream(split.seed, "shuffled labels").permutation(train)
         rows = attrs.evolve(rows, labels=rows.labels[order], targets=rows.targets[order])
     fold = fit_fold(recipe, rows, split)
     seconds = time.thread_time() - started

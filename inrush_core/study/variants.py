@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import attrs
 
@@ -36,6 +37,19 @@ def model_table(recipe: Recipe) -> Table:
     """The completed recipe, less what cannot change a fit on a given split."""
     ignored = ("name", "description", "seed", "evaluate")
     return {key: value for key, value in recipe.to_table().items() if key not in ignored}
+
+
+def _budgeted(value: Any, evaluations: int) -> Any:
+    """A recipe's table with this budget for every optimizer, those of nested recipes too."""
+    if isinstance(value, list):
+        return [_budgeted(item, evaluations) for item in value]
+    if not isinstance(value, dict):
+        return value
+    table = {key: _budgeted(item, evaluations) for key, item in value.items()}
+    if "learner" in table and isinstance(part := table.get("optimizer"), str | dict):
+        settings = {"use": part} if isinstance(part, str) else part
+        table["optimizer"] = settings | {"evaluations": evaluations}
+    return table
 
 
 def expand(spec: StudySpec, folder: Path, problems: Problems) -> Variants:
@@ -88,22 +102,13 @@ class _Expander:
         if shared := [key for key in values if key.partition(".")[0] in ("seed", "evaluate")]:
             fault = "is the same for every variant; set it at the top of the study"
             raise RecipeError(name, [(key, fault) for key in shared])
-        if spec.evaluations and (
-            fixed := values.keys() & {"optimizer.iterations", "optimizer.evaluations"}
-        ):
+        budgets = ("optimizer.iterations", "optimizer.evaluations")
+        if spec.evaluations and (fixed := [key for key in values if key.endswith(budgets)]):
             fault = "has no effect while the study gives every optimizer its `evaluations`"
-            raise RecipeError(name, [(key, fault) for key in sorted(fixed)])
+            raise RecipeError(name, [(key, fault) for key in fixed])
         table = changed(table, values) | {"name": name}
-        budget = spec.evaluations and "optimizer" in table
-        recipe = load_recipe(
-            table | {"seed": spec.seed, "evaluate": spec.evaluate},
-            {"optimizer.evaluations": spec.evaluations} if budget else None,
-        )
-        searched = [each.key for each in recipe.search.space.dimensions]
-        if moot := [key for key in searched if values.get(key) is not None]:
-            fault = "is searched, so a value for it has no effect; drop search.space.{}"
-            raise RecipeError(name, [(key, fault.format(key)) for key in moot])
-        return recipe, table
+        whole = table | {"seed": spec.seed, "evaluate": spec.evaluate}
+        return load_recipe(_budgeted(whole, spec.evaluations) if spec.evaluations else whole), table
 
     def add(self, variant: Variant) -> None:
         if variant.name in self.variants or variant.name == LARGEST_CLASS:

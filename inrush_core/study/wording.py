@@ -8,9 +8,9 @@ import attrs
 from inrush_core.study.result import StudyResult, StudyTable
 
 METHOD = (
-    "Accuracy is on held-out rows, with a 95% interval that counts sites. The difference is the "
-    "mean over paired folds, in points, with an unadjusted 95% interval by the corrected resampled "
-    "t-test. p is after Holm's correction among the variants that share a reference."
+    "Accuracy is on held-out rows, with a 95% interval that counts sites. The difference is in "
+    "points, with an unadjusted 95% interval by the corrected resampled t-test on paired folds. "
+    "p is after Holm's correction among the variants that share a reference."
 )
 _SHORT = {
     None: "reference",
@@ -91,7 +91,7 @@ def sheets(result: StudyResult) -> Iterator[Sheet]:
             f"The RMSE of {row['variant']} is on other targets than that of {row['reference']}, "
             "and the two cannot be compared."
             for row in rows
-            if row["rmse_verdict"] == "other targets"
+            if row["mse_verdict"] == "other targets"
         )
         yield Sheet(title_of(table), lines[0], lines[1:], 2 if one_reference else 3, notes)
     if result.critical_difference is not None:

@@ -87,7 +87,7 @@ def test_the_summary_says_what_the_data_can_separate(study):
 def test_what_cannot_be_tested_is_not(study):
     codes = {"name": "codes", "recipe": "elm", "set": {"targets": "codes"}}
     row = study(recipes=["elm"], variants=[codes]).row("codes")
-    assert (row["rmse_verdict"], row["rmse_p"]) == ("other targets", None)
+    assert (row["mse_verdict"], row["mse_p"]) == ("other targets", None)
     holdout = {"holdout": ["SIM-01", "SIM-02"], "repeats": 9}
     row = study(recipes=["elm"], evaluate=holdout).row("largest class")
     assert (row["verdict"], row["p"]) == ("one test set", None)
@@ -123,6 +123,25 @@ def test_only_what_changed_or_was_damaged_runs_again(study, mine_csv, edited_min
     assert study(changed, recipes=["elm"]).fits_reused == 0
     assert study(mine_csv, recipes=["elm"], seed=1).fits_reused == 0
     assert study(mine_csv, recipes=["elm"], evaluate={"folds": 3, "repeats": 2}).fits_run == 3
+
+
+def test_the_order_of_the_rows_changes_no_draw_or_shuffle(study, mine_csv, tmp_path):
+    header, *lines = mine_csv.read_text("utf-8").splitlines()
+    (tmp_path / "reversed.csv").write_text("\n".join([header, *lines[::-1]]), "utf-8")
+    result = study(
+        [mine_csv, tmp_path / "reversed.csv"], recipes=["elm"], max_rows=30, shuffled=True
+    )
+    for name in ("elm", "elm with shuffled labels"):
+        assert result.row(name)["mse"] == pytest.approx(result.row(name, "reversed")["mse"])
+
+
+def test_with_unequal_folds_the_difference_is_the_gap_in_accuracy(study, edited_mine):
+    table = edited_mine(lambda at, row: {"site": "well" if at < 30 else f"site {at}"})
+    result = study(table, recipes=["elm"])
+    row, reference = result.row("largest class"), result.row("elm")
+    assert row["difference"] == pytest.approx(row["accuracy"] - reference["accuracy"])
+    assert row["mse_difference"] == pytest.approx(row["mse"] - reference["mse"])
+    assert -1 <= row["difference_low"] < row["difference_high"] <= 1
 
 
 def test_results_reopen_without_their_tasks(study, tmp_path):

@@ -55,6 +55,18 @@ def test_a_learner_that_trains_itself_loses_the_readout():
     assert variant.recipe.learner.plugin.hidden == 6
 
 
+def test_the_budget_reaches_nested_recipes():
+    member = {"learner": "elm", "readout": "pinv", "optimizer": "gwo", "search": {"weights": True}}
+    recipe = {"name": "vote", "learner": {"use": "ensemble", "members": [member, member]}}
+    vote = variants_of(variants=[{"recipe": recipe}], evaluations=40)["vote"].recipe
+    assert [each.optimizer.plugin.evaluations for each in vote.learner.plugin.members] == [40, 40]
+
+
+def test_a_swept_setting_is_no_longer_searched():
+    variants = variants_of(vary=[{"base": "ga-esn", "sweep": {"learner.size": [9]}}])
+    assert "learner.size" not in variants["ga-esn learner.size=9"].recipe.search.space.to_table()
+
+
 def test_every_mistake_is_listed_at_once():
     text = problems_of(
         recipes=["elm", "elm", "gwo-em"],
@@ -64,7 +76,7 @@ def test_every_mistake_is_listed_at_once():
         variants=[{"name": "lucky", "recipe": "elm", "set": {"seed": 3}}],
         vary=[
             {"base": "elm", "drop": ["preprocess.pca"], "sweep": {"learner.hidden": [0, 4]}},
-            {"base": "ga-esn", "swap": {"optimizer": ["gwoo"]}, "sweep": {"learner.size": [9]}},
+            {"base": "ga-esn", "swap": {"optimizer": ["gwoo"]}},
         ],
     )
     for expected in [
@@ -77,7 +89,6 @@ def test_every_mistake_is_listed_at_once():
         "there is no 'pca' in the list",
         "learner.hidden: must be at least 1",
         "did you mean 'gwo'?",
-        "learner.size: is searched",
     ]:
         assert expected in text
 

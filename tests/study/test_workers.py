@@ -170,7 +170,11 @@ def test_a_plugin_with_a_new_version_or_new_source_runs_again(one_worker):
     one_worker.set_version("1.0")
     assert to_run() == 0
     with (one_worker.site / PROBE.name).open("a") as source:
-        source.write("FITS_BEFORE_STALLING = 5\n")
+        source.write("from probe_settings import FITS_BEFORE_STALLING\n")
+    settings = one_worker.site / "probe_settings.py"
+    settings.write_text("FITS_BEFORE_STALLING = 5\n")
+    assert one_worker.run("--jobs", 1)["fits_run"] == FITS
+    settings.write_text("FITS_BEFORE_STALLING = 50\n")
     assert to_run() == FITS
 
 
@@ -183,6 +187,8 @@ def test_a_plugin_registered_in_a_script_reaches_the_workers(lab):
         "broken = {'learner': {'use': 'mine', 'fault': 'raise'}}\n"
         "variants.append({'name': 'broken', 'recipe': broken})\n"
         "result = run_study({'variants': variants, 'evaluate': {'repeats': 1}}, 'out', jobs=2)\n"
+        "again = run_study({'variants': variants, 'evaluate': {'repeats': 1}}, 'out', jobs=1)\n"
+        "assert again.fits_reused == 0\n"
         "print(result.row('mine')['accuracy'])\n"
     )
     (lab.folder / "script.py").write_text(script)
@@ -221,7 +227,7 @@ def test_dask_gives_the_same_results_though_one_of_two_workers_is_killed(lab, on
 
 def test_a_missing_dask_is_named(monkeypatch, tmp_path):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(InrushError, match=r"inrush\[cluster\]"):
+    with pytest.raises(InrushError, match="pip install distributed"):
         run_study("quick", tmp_path / "out", scheduler="tcp://127.0.0.1:1")
     assert not (tmp_path / "out").exists()
 

@@ -122,6 +122,8 @@ def errors(rows: Sequence[Row], results: Sequence[Row], language: str) -> Diagra
         )
         [mark] = axes.plot(fit, places, **_dot(ORANGE, shape="x"), zorder=3)
     _log_if_wide(panels[1], "x", np.concatenate(rmse))
+    # An exact training fit is far off a logarithmic axis, so its cross stands on the edge.
+    mark.set(xdata=np.clip(fits[1], *panels[1].get_xlim()), clip_on=False)
     keys = [say(f"study.{key}", language) for key in ("held_out", "training_fit")]
     diagram.add_key([boxes["boxes"][0], mark], keys, 1.5)
     return diagram
@@ -129,7 +131,7 @@ def errors(rows: Sequence[Row], results: Sequence[Row], language: str) -> Diagra
 
 def _pair(language: str) -> tuple[Diagram, list[Axes]]:
     diagram = Diagram(2.5, language)
-    panels = [diagram.panel(left, 0.1, 2.35, 1.9) for left in (0.72, 3.82)]
+    panels = [diagram.panel(left, 0.1, 2.35, 1.9) for left in (0.75, 3.85)]
     for axes in panels:
         axes.grid(True)
     return diagram, panels
@@ -165,7 +167,7 @@ def convergence(curves: Sequence[Curve], language: str) -> Diagram:
 
 def losses(curves: Sequence[Curve], language: str) -> Diagram:
     diagram = Diagram(2.5, language)
-    axes = diagram.panel(0.72, 0.1, 5.4, 1.9)
+    axes = diagram.panel(0.85, 0.1, 5.3, 1.9)
     lines = _draw_curves(axes, curves, "best")
     axes.set(xlabel=say("study.epochs", language), ylabel=say("study.loss", language))
     axes.grid(True)
