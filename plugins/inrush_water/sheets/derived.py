@@ -10,6 +10,9 @@ from inrush_water.chemistry.balance import column
 from inrush_water.chemistry.ions import CACO3, EQUIVALENT_WEIGHT, MAJOR_ANIONS, MAJOR_IONS
 from inrush_water.sheets.ledger import Ledger
 
+NO_BICARBONATE_PH = 4.5
+"""The end point of the alkalinity titration, below which a lab has no HCO3 to report."""
+
 
 def with_sodium_and_potassium(values: Mapping[str, Array]) -> dict[str, Array]:
     """The values with Na+K filled in from Na and K, or from Na alone."""
@@ -48,12 +51,26 @@ def derive(read: Mapping[str, Array], ledger: Ledger, *, bare_tds: bool) -> dict
             values[name] = np.where(rows, np.nan, values[name])
             if name not in ("Na", "K"):
                 ledger.flag(rows, "zero", name)
+    _fill_acid_bicarbonate(values, ledger)
     if bare_tds:
         times = balance.ratio(balance.ion_sum(values), values["TDS"])
         in_grams = (times > 500) & (times < 2500)
         values["TDS"] = np.where(in_grams, values["TDS"] * 1000, values["TDS"])
         ledger.flag(in_grams, "grams", "TDS")
     return values
+
+
+def _fill_acid_bicarbonate(values: dict[str, Array], ledger: Ledger) -> None:
+    given = column(values, "HCO3")
+    analysed = np.any([column(values, ion) > 0 for ion in MAJOR_IONS], axis=0)
+    acid = analysed & np.isnan(given) & (column(values, "pH") < NO_BICARBONATE_PH)
+    if not acid.any():
+        return
+    if "HCO3" not in values and ledger.matters("HCO3"):
+        ledger.flag(~acid, "blank", "HCO3")
+    values["HCO3"] = np.where(acid, 0.0, given)
+    _unflag(acid, "HCO3", ledger)
+    ledger.flag(acid, "acid", "HCO3")
 
 
 def _unflag(rows: Array, name: str, ledger: Ledger) -> None:

@@ -16,7 +16,7 @@ from inrush_water.sheets.ledger import Ledger, quote
 from inrush_water.sheets.units import CONCENTRATIONS, TITRATED, conversion, standard_of
 from inrush_water.sheets.vocabulary import ANALYTES
 
-UNREADABLE = ("unreadable", "either", "above", "cell_unit")
+UNREADABLE = ("unreadable", "either", "above", "under", "cell_unit")
 SAME_WITHIN = 0.005
 
 
@@ -109,7 +109,7 @@ def _read(column: Column, marks: Counter[str]) -> Measured:
         rows_of.setdefault(column.cells[row], []).append(row)
     odd = {}
     for text, rows in rows_of.items():
-        value = cells.read_value(text, marks)
+        value = _on_its_scale(name, cells.read_value(text, marks))
         if value.unit and not (name in ANALYTES and conversion(name, value.unit, value.basis)):
             value = cells.Value(kind="cell_unit") if name in ANALYTES else value
         numbers[rows] = value.number
@@ -117,6 +117,14 @@ def _read(column: Column, marks: Counter[str]) -> Measured:
             odd[text] = (value, rows)
     unit = "meq/L" if heading.per_charge and heading.unit == "mmol/L" else heading.unit
     return Measured(column, name, numbers, unit, heading.basis, odd)
+
+
+def _on_its_scale(name: str, value: cells.Value) -> cells.Value:
+    """Only an amount lies between 0 and its detection limit."""
+    is_amount = ANALYTES[name].is_amount if name in ANALYTES else not value.number < 0
+    if is_amount or value.kind not in ("below", "not_detected"):
+        return value
+    return cells.Value(kind="under" if value.kind == "below" else "missing")
 
 
 def _usable(name: str, found: list[Measured], ledger: Ledger) -> list[Measured]:

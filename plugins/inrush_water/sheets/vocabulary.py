@@ -35,6 +35,11 @@ class Analyte:
     range: tuple[float, float] = (0, 1_000_000)
     """What is possible."""
 
+    @property
+    def is_amount(self) -> bool:
+        """Whether 0 means that there is none of it, as it does not for pH, Eh or a δ value."""
+        return self.unit in ("mg/L", "µS/cm", "TU")
+
 
 def _analyte(name: str, entry: Mapping[str, Any]) -> Analyte:
     fields = {field: entry[field] for field in attrs.fields_dict(Analyte) if field in entry}
