@@ -17,7 +17,7 @@ from inrush_water.verdict import sentences, soundness
 from inrush_water.verdict.answers import Answers
 from inrush_water.verdict.baseline import FittedBaseline
 from inrush_water.verdict.flags import Flags, analysis_flags, merge, signatures
-from inrush_water.verdict.rules import STATUSES
+from inrush_water.verdict.rules import AMBIGUOUS, STATUSES
 from inrush_water.verdict.track_record import TrackRecord
 from inrush_water.verdict.verdict import Verdict
 from inrush_water.writing import check_table_path, write_table
@@ -108,12 +108,14 @@ class Identification:
     @cached_property
     def doubts(self) -> dict[int, Message]:
         """Why an analysis should be made again, by row."""
-        lacking = soundness.lacks_two_ions(self.samples, self.baseline.features)
-        doubts = dict.fromkeys(np.flatnonzero(lacking).tolist(), Message("verdict.doubt_lacking"))
-        for row in np.flatnonzero(soundness.is_unbalanced(self.samples)).tolist():
-            error = abs(float(self.charge_balance[row]))
-            doubts[row] = Message("verdict.doubt_balance", {"error": error})
+        doubts = soundness.faults(self.samples, self.baseline.features)
         return {row: doubt for row, doubt in doubts.items() if row not in self.answers.refusals}
+
+    @cached_property
+    def unfamiliar(self) -> dict[int, Message]:
+        """Why an ambiguous sample may be a water that the baseline lacks, by row."""
+        reasons = self.baseline.judge.screen.bounds.unfamiliar(self.samples, self.baseline.features)
+        return {row: why for row, why in reasons.items() if self.answers.status[row] == AMBIGUOUS}
 
     @cached_property
     def flags(self) -> Flags:
@@ -121,6 +123,7 @@ class Identification:
             self.warnings,
             {row: (reason,) for row, reason in self.answers.refusals.items()},
             self.answers.refits,
+            {row: (reason,) for row, reason in self.unfamiliar.items()},
             analysis_flags(self.samples, self.baseline.analytes),
             dict.fromkeys(self.doubts, (Message("verdict.analyse_again"),)),
         )

@@ -10,10 +10,10 @@ from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.table import WaterTable
 from inrush_water.verdict import soundness
 from inrush_water.verdict.blends import Blends, Match
+from inrush_water.verdict.bounds import OUT_OF_RANGE, Bounds
 from inrush_water.verdict.scale import fill_gaps
 
 NOT_CONSERVED = ("pH", "Eh")
-OUT_OF_RANGE = 3
 
 
 def conserved(features: Sequence[str]) -> tuple[str, ...]:
@@ -34,7 +34,7 @@ class Likeness:
     blend_odds: Array
     """(samples,) the log Bayes factor of a blend against a single source, in the tracers."""
     doubtful: Array
-    """(samples,) True for an analysis that should be made again."""
+    """(samples,) True for an analysis to be made again, or a water beyond the baseline's."""
 
     def take(self, index: Array) -> "Likeness":
         return Likeness(*(array[index] for array in attrs.astuple(self, recurse=False)))
@@ -50,6 +50,7 @@ class Screen:
     traced: Blends
     strengths: Array
     """The least and the most mg/L of major ions in a baseline sample."""
+    bounds: Bounds
 
     @classmethod
     def fit(
@@ -66,7 +67,8 @@ class Screen:
         if tracers and tracers != names:
             traced = Blends.fit(table.matrix(tracers), labels, groups, seed)
         strength = _strength(fill_gaps(table.matrix(names), labels), names)
-        return cls(names, tracers, whole, traced, np.array([strength.min(), strength.max()]))
+        strengths = np.array([strength.min(), strength.max()])
+        return cls(names, tracers, whole, traced, strengths, Bounds.of(table))
 
     def likeness(self, table: WaterTable) -> Likeness:
         """A sample with a gap gets NaN."""
@@ -77,21 +79,23 @@ class Screen:
         nearest, rows = whole.to_nearest.copy(), soundness.mendable_rows(table)
         for values in soundness.mended(table.take(rows), self.features) if len(rows) else ():
             nearest[rows] = np.minimum(nearest[rows], self._match(values).to_nearest)
+        doubtful = np.zeros(len(table), dtype=bool)
+        doubtful[list(soundness.faults(table, self.features))] = True
+        doubtful[list(self.bounds.unfamiliar(table, self.features))] = True
         return Likeness(
             nearest,
             whole.to_sources,
             traced.to_sources.min(axis=1),
             traced.blend_odds if self.tracers else np.full(len(table), np.nan),
-            soundness.is_unbalanced(table) | soundness.lacks_two_ions(table, self.features),
+            doubtful,
         )
 
     def _match(self, values: Array) -> Match:
         match = self.whole.match(values)
         # However widely the sources scatter, no blend is weaker or stronger than all its parts.
         strength, (least, most) = _strength(values, self.features), self.strengths
-        match.to_nearest[(strength < least / OUT_OF_RANGE) | (strength > most * OUT_OF_RANGE)] = (
-            np.inf
-        )
+        outside = (strength < least / OUT_OF_RANGE) | (strength > most * OUT_OF_RANGE)
+        match.to_nearest[outside | self.bounds.far_beyond(values, self.features)] = np.inf
         return match
 
     def unmix(self, table: WaterTable) -> Array:
@@ -106,13 +110,14 @@ class Screen:
         for key, blends in [("whole", self.whole), ("traced", self.traced)]:
             parts = {name: getattr(blends, name) for name in ("knees", "means", "covariances")}
             arrays |= nest(key, parts)
-        return arrays | {"strengths": self.strengths}
+        return arrays | {"strengths": self.strengths} | nest("bounds", attrs.asdict(self.bounds))
 
     @classmethod
     def from_arrays(cls, arrays: State, source_count: int) -> "Screen":
         features, tracers = (tuple(arrays[key].tolist()) for key in ("features", "tracers"))
         whole, traced = (Blends(source_count, **unnest(key, arrays)) for key in ("whole", "traced"))
-        return cls(features, tracers, whole, traced, arrays["strengths"])
+        bounds = Bounds(**unnest("bounds", arrays))
+        return cls(features, tracers, whole, traced, arrays["strengths"], bounds)
 
 
 def _strength(values: Array, names: Sequence[str]) -> Array:

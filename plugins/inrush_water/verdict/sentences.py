@@ -76,6 +76,8 @@ def headline(verdict: Verdict, language: str) -> str:
     if doubt:
         values["doubt"] = doubt.text(language)
         status = "unknown_doubtful" if status == "unknown" else "doubtful"
+    elif reason := verdict.result.unfamiliar.get(verdict.row):
+        return say("doubts.unfamiliar", language, doubt=reason.text(language), **values)
     return say(f"verdict.{status}", language, **values)
 
 

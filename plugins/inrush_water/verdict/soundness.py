@@ -7,18 +7,64 @@ import numpy as np
 from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_CATIONS, MAJOR_IONS
+from inrush_water.chemistry.quality import NO_BICARBONATE_BELOW
+from inrush_water.language import Message
 from inrush_water.table import WaterTable
 
 WORST_BALANCE = 10.0
+WORST_TDS_RATIO = 2.0
 ACID_PH = 5.5
 GROUT_PH = 10.0
 ACID_SULFATE = 200.0
 ACID_BICARBONATE = 10.0
 
 
+def _with_missing_ion(table: WaterTable, error: float) -> dict[str, Array]:
+    """The values, with a lone missing ion set to what leaves the other side `error`% ahead."""
+    gaps = np.isnan(table.matrix(MAJOR_IONS))
+    lone = gaps & (gaps.sum(axis=1, keepdims=True) == 1)
+    values = dict(table.values)
+    for ion, rows in zip(MAJOR_IONS, lone.T, strict=True):
+        values[ion] = np.where(rows, 0, table.column(ion))
+    plus, minus = balance.cations(values), balance.anions(values)
+    for ion, rows in zip(MAJOR_IONS, lone.T, strict=True):
+        own, other = (plus, minus) if ion in MAJOR_CATIONS else (minus, plus)
+        wanted = np.maximum(other * (100 - error) / (100 + error) - own, 0)
+        values[ion] = np.where(rows, wanted * EQUIVALENT_WEIGHT[ion], values[ion])
+    return values
+
+
+def imbalance(table: WaterTable) -> Array:
+    """The size of the charge balance error; with one ion missing, the least that it could be."""
+    error: Array = np.abs(balance.balance_error(_with_missing_ion(table, 0)))
+    return error
+
+
+def least_ions(table: WaterTable) -> Array:
+    """(samples, major ions) mg/L; for a lone missing ion, the least that the balance allows."""
+    values = _with_missing_ion(table, WORST_BALANCE)
+    return np.column_stack([values[ion] for ion in MAJOR_IONS])
+
+
 def is_unbalanced(table: WaterTable) -> Array:
-    unbalanced: Array = np.abs(balance.balance_error(table.values)) > WORST_BALANCE
-    return unbalanced
+    return imbalance(table) > WORST_BALANCE
+
+
+def faults(table: WaterTable, features: Sequence[str]) -> dict[int, Message]:
+    """Why an analysis should be made again, by row. The last that applies is given."""
+    acid = table.column("pH") < NO_BICARBONATE_BELOW
+    found = {
+        "doubts.tds": table.column("TDS") > WORST_TDS_RATIO * balance.ion_sum(table.values),
+        "doubts.acid_bicarbonate": acid & (table.column("HCO3") > ACID_BICARBONATE),
+        "verdict.doubt_lacking": lacks_two_ions(table, features),
+    }
+    reasons = {
+        row: Message(key) for key, rows in found.items() for row in np.flatnonzero(rows).tolist()
+    }
+    error = imbalance(table)
+    for row in np.flatnonzero(error > WORST_BALANCE).tolist():
+        reasons[row] = Message("verdict.doubt_balance", {"error": float(error[row])})
+    return reasons
 
 
 def rests_on_ions(features: Sequence[str]) -> bool:

@@ -1,0 +1,66 @@
+"""What no baseline sample has shown. A classifier names a source however far out a water lies."""
+
+from collections.abc import Sequence
+
+import attrs
+import numpy as np
+
+from inrush_core import Array
+from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_IONS
+from inrush_water.language import Message
+from inrush_water.table import WaterTable
+from inrush_water.verdict import soundness
+
+DOUBTFUL_MULTIPLE = 2
+"""A water with this many times the baseline's highest value of an ion is never identified."""
+OUT_OF_RANGE = 3
+"""With this many times, it is unknown: no blend holds more of an ion than all its parts."""
+TRACE_SHARE = 0.05
+"""An ion's highest value counts as at least this share of a typical sample's meq/L, since twice a
+trace is still a trace."""
+
+_WEIGHTS = np.array([EQUIVALENT_WEIGHT[ion] for ion in MAJOR_IONS])
+
+
+@attrs.frozen(eq=False)
+class Bounds:
+    highest: Array
+    """mg/L of each major ion; infinite for one that the baseline lacks."""
+    signatures: Array
+    """Whether any baseline sample is acid drainage, and whether any is grout water."""
+
+    @classmethod
+    def of(cls, table: WaterTable) -> "Bounds":
+        # One slipped decimal point must not widen the range, and it shows in the balance.
+        sound = ~soundness.is_unbalanced(table)
+        ions = table.matrix(MAJOR_IONS)[sound if sound.mean() >= 0.8 else slice(None)]
+        highest = np.fmax.reduce(ions, axis=0)
+        trace = TRACE_SHARE * np.median(np.nansum(ions / _WEIGHTS, axis=1)) * _WEIGHTS
+        highest = np.where(np.isnan(highest), np.inf, np.maximum(highest, trace + 1e-9))
+        return cls(highest, _signatures(table).max(axis=0))
+
+    def far_beyond(self, values: Array, names: Sequence[str]) -> Array:
+        highest = dict(zip(MAJOR_IONS, self.highest, strict=True))
+        limits = OUT_OF_RANGE * np.array([highest.get(name, np.inf) for name in names])
+        beyond: Array = np.count_nonzero(values > limits, axis=1) > 0
+        return beyond
+
+    def unfamiliar(self, table: WaterTable, features: Sequence[str]) -> dict[int, Message]:
+        """Why a water may be one that the baseline lacks, by row."""
+        reasons = {}
+        if soundness.rests_on_ions(features):
+            measured = table.matrix(MAJOR_IONS)
+            least = np.nan_to_num(soundness.least_ions(table))
+            multiples = least / self.highest
+            for row in np.flatnonzero(multiples.max(axis=1) > DOUBTFUL_MULTIPLE).tolist():
+                at = multiples[row].argmax()
+                key = "doubts.implied" if np.isnan(measured[row, at]) else "doubts.beyond"
+                reasons[row] = Message(key, {"ion": MAJOR_IONS[at], "value": float(least[row, at])})
+        new = _signatures(table) & ~self.signatures
+        for rows, key in zip(new.T, ("doubts.acid", "doubts.grout"), strict=True):
+            reasons |= dict.fromkeys(np.flatnonzero(rows).tolist(), Message(key))
+        return reasons
+
+
+def _signatures(table: WaterTable) -> Array:
+    return np.column_stack([soundness.is_acid_drainage(table), soundness.is_grout(table)])
