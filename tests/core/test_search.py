@@ -1,7 +1,6 @@
 import attrs
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
 
 from inrush_core import (
     Box,
@@ -93,7 +92,7 @@ def test_a_stacked_population_equals_its_members(changes):
 )
 def test_quick_ranking_chooses_as_well_as_the_stable_fit(name, changes, rows):
     batched, alone = both_ways(name, changes, rows, count=20)
-    assert spearmanr(batched, alone).statistic > 0.9
+    assert np.quantile(np.abs(batched / alone - 1), 0.8) < 0.05
     assert alone[batched.argmin()] <= 1.03 * alone.min()
 
 

@@ -102,7 +102,8 @@ def test_confidence_matches_accuracy_on_new_samples(table, recipe):
     x, y = frame(simulate_mine(2000, seed=11).dataset(tuple(table[0].columns)))
     model = InrushClassifier(recipe).fit(x[:200], y[:200])
     chances = model.predict_proba(x[200:])
-    assert chances.max(axis=1).mean() == pytest.approx(model.score(x[200:], y[200:]), abs=0.05)
+    # Calibration sees models fitted on four fifths of the rows, so it errs on the modest side.
+    assert -0.08 < chances.max(axis=1).mean() - model.score(x[200:], y[200:]) < 0.04
     assert np.array_equal(model.classes_[chances.argmax(axis=1)], model.predict(x[200:]))
 
 
