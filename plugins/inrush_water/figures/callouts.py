@@ -15,8 +15,18 @@ _ANGLES = np.resize(np.linspace(0, 2 * np.pi, 16, endpoint=False), len(_DISTANCE
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
 
 
-def name_points(axes: Axes, points: Array, names: Sequence[str], *, boxed: bool = True) -> None:
-    """Name each point inside the axes, clear of other text and, if possible, of other points."""
+def name_points(
+    axes: Axes,
+    points: Array,
+    names: Sequence[str],
+    *,
+    boxed: bool = True,
+    between: tuple[float, float] | None = None,
+) -> None:
+    """Name each point inside the axes, clear of other text and, if possible, of other points.
+
+    `between` keeps the names within two values of x.
+    """
     if not names:
         return
     scale = 72 / axes.figure.dpi
@@ -25,6 +35,9 @@ def name_points(axes: Axes, points: Array, names: Sequence[str], *, boxed: bool 
     crowd = np.concatenate([np.asarray(each)[:: np.size(each) // 600 + 1] for each in plotted])
     crowd = axes.transData.transform(crowd) * scale
     frame = axes.bbox.get_points() * scale
+    if between:
+        sides = axes.transData.transform([(x, points[0, 1]) for x in between])[:, 0] * scale
+        frame[:, 0] = sides.clip(*frame[:, 0])
     with only_measuring():
         taken = [text.get_window_extent().get_points() * scale for text in axes.texts]
     taken += [np.array([place - 5, place + 5]) for place in places if np.isfinite(place).all()]

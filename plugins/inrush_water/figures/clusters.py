@@ -49,7 +49,7 @@ def draw_clusters(found: WaterClusters, language: str | None = None) -> Diagram:
         diagram = Diagram(4.5 + ROW_HEIGHT * len(groups), scene.language)
         axes = diagram.panel(0.75, 0.28, 5.35, 3.0)
         axes.set_title(f"(a) {scene.say('centres')}", loc="left")
-        components.frame(axes, scores)
+        scores = components.frame(scene, axes, scores, found.measured.fitted)
         link: dict[str, Any] = {"color": INK, "linewidth": 1.0, "marker": ".", "markersize": 3}
         for pair in found.pairs[:PAIRS_DRAWN]:
             axes.plot(*scores[pair].T, zorder=4, **link)

@@ -16,6 +16,9 @@ from inrush_water.figures.palette import COLOURS
 from inrush_water.figures.scene import SYMBOLS, Scene
 from inrush_water.figures.waters import Measured, TableLike, gather
 
+FARTHEST = 1.0
+"""How far outside the fitted rows a sample still widens the axes, in spans of those rows."""
+
 
 @attrs.frozen(eq=False)
 class Components:
@@ -43,14 +46,31 @@ class Components:
         scores: Array = (x - self.mean) @ self.directions[:2].T
         return scores
 
-    def frame(self, axes: Axes, scores: Array) -> None:
-        """Title the axes, and fit them round the scores."""
-        low, high = np.nanmin(scores, axis=0), np.nanmax(scores, axis=0)
-        pad = 0.08 * np.maximum(high - low, 0.01 * (high - low).max())
+    def frame(self, scene: Scene, axes: Axes, scores: Array, fitted: Array) -> Array:
+        """Title the axes, fit them round the scores, and say where to draw each.
+
+        A sample so far off that it would shrink the fitted rows to a dot is drawn at the edge.
+        """
+        low, high = scores[fitted].min(axis=0), scores[fitted].max(axis=0)
+        reach = FARTHEST * np.maximum(high - low, 0.1 * (high - low).max())
+        far = ((scores < low - reach) | (scores > high + reach)).any(axis=1)
+        low, high = np.nanmin(scores[~far], axis=0), np.nanmax(scores[~far], axis=0)
+        pad = (0.25 if far.any() else 0.08) * np.maximum(high - low, 0.01 * (high - low).max())
         axes.set(xlim=(low[0] - pad[0], high[0] + pad[0]), ylim=(low[1] - pad[1], high[1] + pad[1]))
         axes.set(xlabel=f"PC1 ({self.shares[0]:.1%})", ylabel=f"PC2 ({self.shares[1]:.1%})")
         for line in (axes.axhline, axes.axvline):
             line(0, color=GRID, linewidth=0.6, zorder=0)
+        scene.mention("beyond_axes", far)
+        # Each stays on the line from the origin to its true place, where its arrow points.
+        edge = np.where(scores[far] > 0, high + pad, low - pad)
+        tips = scores[far] / (scores[far] / edge).max(axis=1, keepdims=True)
+        places = scores.copy()
+        places[far] = tips * (1 - 0.4 * (pad / np.abs(edge)).min(axis=1, keepdims=True))
+        arrow = {"arrowstyle": "-|>", "color": INK, "lw": 0.8, "shrinkA": 0, "shrinkB": 0}
+        for row, tip in zip(np.flatnonzero(far), tips, strict=True):
+            if row in scene.named:
+                axes.annotate("", tip, places[row], arrowprops=arrow, annotation_clip=False)
+        return places
 
 
 def _measure(scene: Scene, use: Sequence[str]) -> tuple[Measured, list[str]]:
@@ -77,7 +97,7 @@ def pca(
         diagram = Diagram(6.75, scene.language)
         axes = diagram.panel(0.7, 0.28, 5.4, 2.9)
         axes.set_title(f"(a) {scene.say('scores')}", loc="left")
-        components.frame(axes, scores)
+        scores = components.frame(scene, axes, scores, measured.fitted)
         scene.scatter(axes, *scores.T)
         scene.name(axes, *scores.T)
         axes = diagram.panel(0.7, 3.92, 2.35, 2.35)

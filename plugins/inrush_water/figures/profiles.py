@@ -1,6 +1,7 @@
 """The Schoeller and Stiff diagrams, which show concentrations in meq/L."""
 
 import math
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter
 
 from inrush_core import Array
-from inrush_water.figures.callouts import LONGEST_NAME, call_out
+from inrush_water.figures.callouts import LONGEST_NAME, call_out, name_points
 from inrush_water.figures.canvas import (
     INK,
     NOTE_SIZE,
@@ -44,7 +45,8 @@ def schoeller(
     scene.mention("gap_in_line", np.isnan(meq.sum(axis=1)))
     each_row = len(meq) - len(scene.named) <= MOST_LINES
     names = [shorten(scene.table.ids[row], LONGEST_NAME, NOTE_SIZE) for row in scene.named]
-    beside = max((text_width(name, NOTE_SIZE) + 0.2 for name in names), default=0)
+    in_margin = compress(names, meq[scene.named, -1] > 0)
+    beside = max((text_width(name, NOTE_SIZE) + 0.2 for name in in_margin), default=0)
     x = np.arange(len(SCHOELLER_IONS))
     with house_style():
         diagram = Diagram(4.15, scene.language)
@@ -90,12 +92,21 @@ def _quartiles(values: Array) -> Array:
 
 
 def _name_lines(axes: Axes, lines: Array, names: list[str]) -> None:
-    """Names down the right margin, each as level with its line's end as the others allow."""
+    """Name each line at its end. A leader that crossed an ion's axis would read as a value."""
     ends = [
         (np.array([known[-1], line[known[-1]]]), name)
         for line, name in zip(lines, names, strict=True)
         if len(known := np.flatnonzero(~np.isnan(line)))
     ]
+    last = len(SCHOELLER_IONS) - 1
+    _name_in_margin(axes, [end for end in ends if end[0][0] == last])
+    for point, name in ends:
+        if point[0] < last:
+            name_points(axes, point[None], [name], between=(point[0] - 0.92, point[0] + 0.92))
+
+
+def _name_in_margin(axes: Axes, ends: list[tuple[Array, str]]) -> None:
+    """Names down the right margin, each as level with its line's end as the others allow."""
     if not ends:
         return
     ends.sort(key=lambda end: float(end[0][1]))
