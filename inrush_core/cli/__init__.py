@@ -23,6 +23,12 @@ def _html(path: Path | None) -> Path | None:
     return path
 
 
+def _remember_language(context: typer.Context, language: str | None) -> str | None:
+    """So that the program can give a refusal in it."""
+    context.ensure_object(dict)["language"] = language
+    return language
+
+
 JsonOption = Annotated[bool, typer.Option("--json", help="Print strict JSON.")]
 SetOption = Annotated[
     list[str] | None,
@@ -46,7 +52,11 @@ ReportOption = Annotated[
 ]
 LanguageOption = Annotated[
     Literal["en", "zh"] | None,
-    typer.Option("--lang", help="English or Chinese; by default from the locale."),
+    typer.Option(
+        "--lang",
+        help="English or Chinese; by default from the locale.",
+        callback=_remember_language,
+    ),
 ]
 
 

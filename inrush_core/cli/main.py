@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from inrush_core.cli.streams import outliving_readers
 from inrush_core.errors import InrushError, PluginError
 from inrush_core.progress import show_progress
 from inrush_core.registry import default_registry
@@ -56,11 +57,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may lack Chinese
+    with outliving_readers():
+        return _run(arguments)
+
+
+def _run(arguments: list[str]) -> int:
+    asked: dict[str, str | None] = {}
     try:
         with show_progress():
-            _build(arguments[0] if arguments else None)(arguments, prog_name="inrush")
+            _build(arguments[0] if arguments else None)(arguments, prog_name="inrush", obj=asked)
     except InrushError as error:
-        print(f"error: {error}", file=sys.stderr)
+        # An error with a `text(language)` method can be given in the language of --lang.
+        language, translate = asked.get("language"), getattr(error, "text", None)
+        text = translate(language) if language and translate else error
+        print(f"error: {text}", file=sys.stderr)
         return 2
     except SystemExit as stop:
         return int(stop.code or 0)

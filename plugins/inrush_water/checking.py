@@ -1,5 +1,6 @@
 """`check`: what was read from a table, and what is wrong with it."""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -8,12 +9,13 @@ from typing import Any
 import attrs
 import numpy as np
 
-from inrush_core import Array, ReadOptions, json_ready
+from inrush_core import Array, ReadOptions, atomic_write, json_ready
 from inrush_water.check_findings import find_faults
 from inrush_water.chemistry import quality
-from inrush_water.language import Message, say
+from inrush_water.language import Message, Refusal, say
+from inrush_water.outputs import check_table_path
 from inrush_water.sheets import choose_features
-from inrush_water.sheets.ledger import SheetError, refuse_all
+from inrush_water.sheets.ledger import refuse_all
 from inrush_water.sheets.reader import read_cells
 from inrush_water.sheets.vocabulary import ANALYTES
 from inrush_water.table import WaterTable
@@ -87,6 +89,15 @@ class Check:
 
     def write(self, path: str | Path, language: str = "en", inputs: Sequence[Path] = ()) -> None:
         """Save a row for each sample as .csv or .xlsx, or everything as .json."""
+        check_table_path(path, inputs)
+        if Path(path).suffix.lower() != ".json":
+            write_table(path, self._columns(language))
+            return
+        text = json.dumps(self.to_json(language), ensure_ascii=False)
+        with atomic_write(path) as scratch:
+            scratch.write_text(text + "\n", "utf-8")
+
+    def _columns(self, language: str) -> dict[str, Any]:
         table = self.table
         columns: dict[str, Any] = {
             say("check.sample", language): table.ids,
@@ -103,8 +114,7 @@ class Check:
         columns[say("check.water_type", language)] = self.water_types
         flags = ["; ".join(self.flag_texts(row, language)) for row in range(len(table))]
         columns[say("check.flags", language)] = flags
-        document = self.to_json(language) if Path(path).suffix.lower() == ".json" else None
-        write_table(path, columns, inputs, document=document)
+        return columns
 
 
 def _tidy(column: Array) -> Array:
@@ -123,7 +133,7 @@ def check(path: str | Path, options: ReadOptions | None = None) -> Check:
     options = options or ReadOptions()
     table = read_cells(path, options)
     if mistyped := [note for note in table.notes if note.key == "sheets.no_such_column"]:
-        raise SheetError(*mistyped)
+        raise Refusal(*mistyped)
     if unread := [why for why in table.broken.values() if why.key not in REPORTED]:
         raise refuse_all(unread)
     features = choose_features(table, options.use, options.only)

@@ -11,6 +11,8 @@ from typing import Any
 import attrs
 import tomli
 
+from inrush_core import DataError
+
 
 @cache
 def _catalogue(area: str) -> dict[str, dict[str, str]]:
@@ -22,7 +24,8 @@ def _catalogue(area: str) -> dict[str, dict[str, str]]:
 def say(key: str, language: str = "en", /, **values: Any) -> str:
     """The sentence `area.name`: table `[name]` of `messages/area.toml`, with its values put in."""
     area, name = key.split(".", 1)
-    return _catalogue(area)[name][language].format(**values)
+    # Advice names `--{prefix}units`, which for a table of samples is `--samples-units`.
+    return _catalogue(area)[name][language].format(**{"prefix": ""} | values)
 
 
 @attrs.frozen
@@ -34,6 +37,21 @@ class Message:
 
     def text(self, language: str = "en") -> str:
         return say(self.key, language, **self.values)
+
+
+class Refusal(DataError):
+    """A refusal that can be given in either language. Its arguments are messages."""
+
+    def text(self, language: str) -> str:
+        return "\n".join(message.text(language) for message in self.args)
+
+    def __str__(self) -> str:
+        return self.text(choose_language())
+
+
+def refuse(name: str, /, **values: Any) -> Refusal:
+    """The refusal `[name]` of `messages/refusals.toml`."""
+    return Refusal(Message(f"refusals.{name}", values))
 
 
 def choose_language(asked: str | None = None) -> str:

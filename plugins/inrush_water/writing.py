@@ -1,7 +1,6 @@
-"""Results as .csv, .xlsx or .json files. Users' text stays text, and no input is replaced."""
+"""Results as .csv or .xlsx files, in which users' text stays text."""
 
 import csv
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -9,44 +8,24 @@ from typing import Any
 
 import numpy as np
 
-from inrush_core import Array, InrushError, atomic_write, check_output
-from inrush_core.cli import json_ready
+from inrush_core import Array, atomic_write
+from inrush_water.language import refuse
+from inrush_water.outputs import check_table_path as check_table_path
 
-SUFFIXES = (".csv", ".xlsx", ".json")
 Columns = Mapping[str, Sequence[Any] | Array]
-Inputs = Iterable[str | Path | None]
 
 # A spreadsheet runs a cell that starts like this, unless it is a plain number such as -650.
 _FORMULA = re.compile(r"(?![+-]?[0-9]+\.?[0-9]*\Z)(?:\s*[=+\-@]|[\t\r])")
 _FORMULA_STARTS = frozenset("=+-@ \t\r\n")
 
 
-def check_table_path(path: str | Path, inputs: Inputs = ()) -> None:
-    """Refuse, before any work, a path that `write_table` would refuse."""
-    if Path(path).suffix.lower() not in SUFFIXES:
-        raise InrushError(f"cannot write {path}: end its name with {', '.join(SUFFIXES)}")
-    check_output(path, inputs)
-
-
-def write_table(
-    path: str | Path, columns: Columns, inputs: Inputs = (), *, document: Any = None
-) -> None:
-    """Write columns, by header, in the form that the suffix names. None and NaN are left empty.
-
-    A .json file holds `document` if one is given, and else an object for each row.
-    """
-    check_table_path(path, inputs)
-    suffix = Path(path).suffix.lower()
+def write_table(path: str | Path, columns: Columns) -> None:
+    """Write columns, by header, in the form that the suffix names. None and NaN are left empty."""
+    writers = {".csv": _write_csv, ".xlsx": _write_xlsx}
+    if (suffix := Path(path).suffix.lower()) not in writers:
+        raise refuse("table_suffix", file=str(path), known=", ".join(writers))
     with atomic_write(path) as scratch:
-        if suffix == ".csv":
-            _write_csv(scratch, columns)
-        elif suffix == ".xlsx":
-            _write_xlsx(scratch, columns)
-        else:
-            if document is None:
-                rows = zip(*map(_cells, columns.values()), strict=True)
-                document = [dict(zip(columns, row, strict=True)) for row in rows]
-            scratch.write_text(json.dumps(json_ready(document), ensure_ascii=False) + "\n", "utf-8")
+        writers[suffix](scratch, columns)
 
 
 def _is_numeric(column: Sequence[Any] | Array) -> bool:

@@ -194,7 +194,7 @@ def test_shuffled_labels_put_a_caution_first(quick, fresh):
         mine, sources=tuple(np.random.default_rng(0).permutation(mine.sources).tolist())
     )
     result = identify(shuffled, fresh.samples, recipe=quick)
-    assert "no better than guessing" in result.text().splitlines()[0]
+    assert "not been shown to do better than guessing" in result.text().splitlines()[0]
     assert result.counts["identified"] < 30
     assert fresh.caution() is None
 

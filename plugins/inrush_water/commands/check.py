@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from inrush_core import Register, cli, hookimpl
+from inrush_water.commands.identify import check_outputs
 
 
 def check(
@@ -23,28 +24,21 @@ def check(
     lang: cli.LanguageOption = None,
 ) -> None:
     """Show what was read from a table, and what is wrong with it."""
-    from inrush_core import DataError, check_output
     from inrush_water import checking
     from inrush_water.check_text import print_check
     from inrush_water.language import choose_language
-    from inrush_water.sheets.ledger import SheetError
-    from inrush_water.writing import check_table_path
+    from inrush_water.outputs import explaining_locks
 
     language = choose_language(lang)
-    if out:
-        check_table_path(out, [table])
-    if report:
-        check_output(report, [table])
-    try:
-        result = checking.check(table, cli.read_options(sheet, column, units, use))
-    except SheetError as error:
-        raise DataError(error.text(language)) from error
+    check_outputs(out, report, [table])
+    result = checking.check(table, cli.read_options(sheet, column, units, use))
     if as_json:
         cli.print_json(result.to_json(language))
     else:
         print_check(result, language)
     if out:
-        result.write(out, language, [table])
+        with explaining_locks(out):
+            result.write(out, language, [table])
     if report:
         from inrush_water.reports import write_report
 

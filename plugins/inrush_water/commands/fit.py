@@ -26,11 +26,11 @@ def fit_command(
     as_json: cli.JsonOption = False,
 ) -> None:
     """Save a model that `identify` takes in place of the baseline."""
-    from inrush_core import check_output
     from inrush_water.language import choose_language, say
+    from inrush_water.outputs import check_model_path, explaining_locks
     from inrush_water.verdict.api import fit
 
-    check_output(out, [table, recipe])
+    check_model_path(out, [table, recipe])
     language = choose_language(lang)
     fitted = fit(
         table,
@@ -40,7 +40,8 @@ def fit_command(
         tracers=tracers or (),
         options=cli.read_options(sheet, column, units, use),
     )
-    fitted.save(out)
+    with explaining_locks(out):
+        fitted.save(out)
     if as_json:
         model = fitted.judge.model
         cost = {"evaluations": model.evaluations, "search_seconds": model.search_seconds}

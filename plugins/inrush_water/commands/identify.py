@@ -25,6 +25,12 @@ TracersOption = Annotated[
     list[str] | None,
     typer.Option("--tracers", metavar="Cl,SO4", help="Work out mixtures from these analytes."),
 ]
+SamplesSheetOption = Annotated[
+    str | None, typer.Option("--samples-sheet", help="The samples' sheet, if it is another.")
+]
+SamplesUnitsOption = Annotated[
+    str | None, typer.Option("--samples-units", help="The samples' units, if they are others.")
+]
 OutOption = Annotated[
     Path | None,
     typer.Option("--out", metavar="FILE", help="Save the verdicts as .csv, .xlsx or .json."),
@@ -52,11 +58,10 @@ def identify_command(
         bool, typer.Option("--full", help="Print every sample's evidence, however many.")
     ] = False,
     sheet: cli.SheetOption = None,
-    samples_sheet: Annotated[
-        str | None, typer.Option("--samples-sheet", help="The samples' sheet, if it is another.")
-    ] = None,
+    samples_sheet: SamplesSheetOption = None,
     column: cli.ColumnOption = None,
     units: cli.UnitsOption = None,
+    samples_units: SamplesUnitsOption = None,
     use: cli.UseOption = None,
     language: cli.LanguageOption = None,
     as_json: cli.JsonOption = False,
@@ -74,22 +79,23 @@ def identify_command(
         sources=sources or (),
         tracers=tracers or (),
         options=cli.read_options(sheet, column, units, use),
-        sample_options=cli.read_options(samples_sheet or sheet, column, units, use),
+        sample_options=cli.read_options(
+            samples_sheet or sheet, column, samples_units or units, use
+        ),
     )
     deliver(result, out, report, language, as_json=as_json, full=full)
 
 
 def check_outputs(out: Path | None, report: Path | None, inputs: list[str | Path | None]) -> None:
-    from inrush_core import InrushError, check_output
+    from inrush_water.language import refuse
+    from inrush_water.outputs import check_path, check_table_path
 
     if out:
-        from inrush_water.writing import check_table_path
-
         check_table_path(out, inputs)
     if report:
-        check_output(report, inputs)
+        check_path(report, inputs)
     if out and report and out.resolve() == report.resolve():
-        raise InrushError(f"--out and --report both name {out}; give them different files")
+        raise refuse("same_outputs", file=str(out))
 
 
 def deliver(
@@ -103,6 +109,7 @@ def deliver(
 ) -> None:
     """Print the answer before writing files, so that one open in Excel does not cost it."""
     from inrush_water.language import choose_language, say
+    from inrush_water.outputs import explaining_locks
 
     language = choose_language(language)
     if as_json:
@@ -112,7 +119,8 @@ def deliver(
         print(result.text(language, full=full), flush=True)
     cli.print_notes(result.notes(language))
     if out:
-        result.write(out, language)
+        with explaining_locks(out):
+            result.write(out, language)
     if report:
         from inrush_water.reports import write_report
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from inrush_core import Register, cli, hookimpl
+from inrush_water.commands.identify import SamplesSheetOption, SamplesUnitsOption
 
 if TYPE_CHECKING:
     from inrush_water.fcm_table import WaterClusters
@@ -29,35 +30,38 @@ def plot(
         int | None, typer.Option(help="For fcm; by default one for each source.")
     ] = None,
     sheet: cli.SheetOption = None,
-    samples_sheet: Annotated[
-        str | None, typer.Option(help="The sheet of SAMPLES, if it is not that of --sheet.")
-    ] = None,
+    samples_sheet: SamplesSheetOption = None,
     column: cli.ColumnOption = None,
     units: cli.UnitsOption = None,
+    samples_units: SamplesUnitsOption = None,
     use: cli.UseOption = None,
     lang: cli.LanguageOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="For fcm: print strict JSON.")] = False,
 ) -> None:
     """Draw a diagram: piper, durov, schoeller, stiff, gibbs, pca, correlation or fcm."""
-    from inrush_core import InrushError, check_output
     from inrush_water import figures
     from inrush_water.fcm_table import cluster_waters
     from inrush_water.figures.canvas import check_format
     from inrush_water.figures.clusters import draw_clusters
-    from inrush_water.language import choose_language, say
-    from inrush_water.sheets import read_table
+    from inrush_water.language import choose_language, refuse, say
+    from inrush_water.outputs import check_path, explaining_locks
+    from inrush_water.sheets import pair
 
     if kind != "fcm" and (as_json or clusters is not None):
-        raise InrushError("--clusters and --json apply only to fcm")
+        raise refuse("only_fcm")
     if use and kind not in ("pca", "correlation", "fcm"):
-        raise InrushError("--use applies only to pca, correlation and fcm")
+        raise refuse("only_multivariate")
     check_format(out)
-    check_output(out, [table, samples])
+    check_path(out, [table, samples])
     language, options = choose_language(lang), cli.read_options(sheet, column, units, use)
-    tables = [read_table(table, options)]
-    if samples is not None:
-        theirs = cli.read_options(samples_sheet or sheet, column, units, use)
-        tables.append(read_table(samples, theirs, tolerant=True))
+    theirs = cli.read_options(samples_sheet or sheet, column, samples_units or units, use)
+    shares_file = samples is None and pair.samples_are_in_another_sheet(options, theirs)
+    samples = table if shares_file else samples
+    tables = [pair.read_one_of_two(table, options, theirs if samples else None, tolerant=False)]
+    if samples:
+        tables.append(pair.read_samples(samples, theirs, options))
+    if shares_file:
+        pair.refuse_same_sheet(tables[0], tables[1], samples_sheet)
     for each in tables:
         remarks = (*each.remarks(tuple(each.values)), *each.broken.values())
         cli.print_notes(remark.text(language) for remark in remarks)
@@ -72,7 +76,8 @@ def plot(
     cli.print_notes(diagram.notes)
     if note:
         diagram.add_note(note)
-    diagram.save(out, dpi)
+    with explaining_locks(out):
+        diagram.save(out, dpi)
     if found and as_json:
         cli.print_json(found.to_json())
     elif found:

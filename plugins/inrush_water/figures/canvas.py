@@ -27,7 +27,7 @@ from inrush_water.figures.lettering import (
     text_width,
     wrap,
 )
-from inrush_water.language import say
+from inrush_water.language import refuse, say
 
 WIDTH = 6.3  # inches: the text width of an A4 page, and a journal's double column
 MARGIN = 0.12
@@ -58,7 +58,7 @@ def house_style() -> AbstractContextManager[None]:
 
 def check_format(path: str | Path) -> None:
     if Path(path).suffix.lower() not in FORMATS:
-        raise InrushError(f"cannot write {path}: a figure's name must end in {', '.join(FORMATS)}")
+        raise refuse("figure_suffix", file=str(path), known=", ".join(FORMATS))
 
 
 def plain_log_ticks(axis: Axis) -> None:

@@ -7,10 +7,10 @@ from typing import TypeAlias
 import attrs
 import numpy as np
 
-from inrush_core import Array, DataError
+from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import MAJOR_IONS
-from inrush_water.language import Message
+from inrush_water.language import Message, refuse
 from inrush_water.sheets import choose_features, read_table
 from inrush_water.table import WaterTable
 
@@ -75,10 +75,7 @@ class Waters:
         complete = np.isfinite(values.sum(axis=1))
         fitted = complete & reference
         if len(names) < 2 or fitted.sum() < FEWEST_ROWS or not np.ptp(values[fitted], axis=0).all():
-            raise DataError(
-                f"{self.table.origin}: needs {FEWEST_ROWS} or more complete samples, with two or "
-                "more analytes that vary; name further analytes with --use"
-            )
+            raise refuse("too_few_to_draw", file=self.table.origin, count=FEWEST_ROWS)
         return Measured(tuple(names), values, complete, fitted, tuple(notes))
 
     def mention(self, key: str, mask: Array) -> list[Message]:

@@ -6,6 +6,7 @@ from itertools import chain, compress
 
 import attrs
 
+from inrush_water.sheets.certificate import long_frame
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.grid import Grid
 from inrush_water.sheets.headings import Glossary, Heading
@@ -24,6 +25,8 @@ _STARTS_AS_NUMBER = re.compile(r"[<>＜≤]? ?[-+]?[.,]?\d+(?![\d/]|O\b|H\b)")
 def build_frame(layout: Layout, glossary: Glossary, ledger: Ledger) -> Frame:
     grid, anchor = layout.grid, layout.header
     fill_merged(grid, glossary)
+    if layout.blocks:
+        return long_frame(grid, anchor, layout.blocks, glossary, ledger)
     rows = grid.rows
     above = _lines_above(rows, anchor)
     body = list(compress(range(anchor + 1, len(rows)), map(any, rows[anchor + 1 :])))

@@ -5,8 +5,10 @@ from functools import lru_cache
 
 import attrs
 
-from inrush_core import DataError, ReadOptions, suggest
+from inrush_core import ReadOptions
+from inrush_water.language import refuse
 from inrush_water.sheets.cells import looks_numeric
+from inrush_water.sheets.ledger import choices
 from inrush_water.sheets.units import CONCENTRATIONS, UNITS, split_unit, standard_of
 from inrush_water.sheets.vocabulary import ANALYTES, NAMES, ROLES, WORDS, Name, fold, key
 
@@ -20,6 +22,8 @@ _PIECES = re.compile(
 )
 # c(1/2Ca2+) and c(1/zB) in mmol/L are how Chinese standards write meq/L.
 _PER_CHARGE = re.compile(r"(?<![0-9])1/[23z] ?(?:b ?z?[±+-]*(?![a-z]))?")
+# In ρ(B), c(B) and x(B), B is any ion, and not boron.
+_ANY_ION = re.compile(r"^[ρpcx] ?\( ?(?:b ?z?[±+-]*)? ?\)")
 
 
 @attrs.frozen
@@ -65,6 +69,8 @@ def read_heading(text: str) -> Heading:
         return Heading(leftover=text)
     folded, halves = _PER_CHARGE.subn("", fold(text))
     rest, unit, basis = split_unit(folded)
+    if unit:
+        rest = _ANY_ION.sub("", rest)
     name, leftover = _look_up(rest), []
     if name is None:
         pieces = [p for p in _PIECES.split(_QUALIFIERS.sub(" ", rest)) if key(p).strip("/")]
@@ -116,8 +122,9 @@ class Glossary:
             return Heading(self._others[spelling(meaning)])
         heading = read_heading(meaning)
         if heading.leftover or not (heading.meaning or heading.is_only_a_unit):
-            hint = suggest(meaning, [*ANALYTES, *ROLES, IGNORE])
-            raise DataError(f"--column {header}={meaning}: '{meaning}' is not known; {hint}")
+            raise refuse(
+                "no_such_meaning", header=header, **choices(meaning, [*ANALYTES, *ROLES, IGNORE])
+            )
         return heading
 
     def read(self, text: str) -> Heading:
@@ -152,5 +159,5 @@ def _default_unit(text: str) -> str:
     heading = read_heading(text)
     known = [unit for unit in UNITS if standard_of(unit) in CONCENTRATIONS and "/" in unit]
     if heading.unit not in known or heading.basis or not heading.is_only_a_unit:
-        raise DataError(f"--units {text}: choose from {', '.join(known)}")
+        raise refuse("no_such_unit", unit=text, known=", ".join(known))
     return str(heading.unit)

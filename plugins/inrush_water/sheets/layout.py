@@ -8,6 +8,7 @@ import attrs
 from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.sheets import limits
 from inrush_water.sheets.cells import looks_numeric
+from inrush_water.sheets.certificate import Block, find_blocks
 from inrush_water.sheets.grid import Grid
 from inrush_water.sheets.headings import Glossary, Heading
 from inrush_water.sheets.vocabulary import ANALYTES, is_a
@@ -25,6 +26,8 @@ class Layout:
     long: bool
     weight: int
     """How much like a table of analyses it is."""
+    blocks: Sequence[Block] = ()
+    """Those of a certificate, which is read as long form."""
 
 
 def weigh(cells: Iterable[str], glossary: Glossary) -> int:
@@ -60,6 +63,11 @@ def find_layout(grid: Grid, glossary: Glossary) -> Layout | None:
     ]
 
     for line, row in zip(lines, top, strict=True):
+        if blocks := find_blocks(grid, line, glossary):
+            below = grid.rows[line:]
+            named = {"".join(row[b.names : b.names + 1]) for row in below for b in blocks}
+            if (weight := weigh(named, glossary)) > max(down):
+                return Layout(grid, line, True, weight, blocks)
         if _is_long_header(grid, line, [glossary.read(cell) for cell in row]):
             names = row.index(next(c for c in row if glossary.read(c).meaning == "parameter"))
             weight = weigh({row[names] for row in grid.rows[line:] if len(row) > names}, glossary)

@@ -1,41 +1,31 @@
 """What was assumed, left out or refused while a table was read."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, DataError
-from inrush_water.language import Message, choose_language
+from inrush_core import Array, suggest
+from inrush_water.language import Message, Refusal
 from inrush_water.table import MADE_FROM
 
 MOST_LISTED = 8
 LONGEST_QUOTE = 60
 
 
-class SheetError(DataError):
-    """A refusal that can be given in either language. Its arguments are messages."""
-
-    def text(self, language: str) -> str:
-        return "\n".join(message.text(language) for message in self.args)
-
-    def __str__(self) -> str:
-        return self.text(choose_language())
-
-
 def message(name: str, /, **values: Any) -> Message:
     return Message(f"sheets.{name}", values)
 
 
-def refusal(name: str, /, **values: Any) -> SheetError:
-    return SheetError(message(name, **values))
+def refusal(name: str, /, **values: Any) -> Refusal:
+    return Refusal(message(name, **values))
 
 
-def refuse_all(problems: Sequence[Message]) -> SheetError:
+def refuse_all(problems: Sequence[Message]) -> Refusal:
     """One refusal for several bad samples, so that they can be mended together."""
     more = len(problems) - MOST_LISTED
-    return SheetError(*problems[:MOST_LISTED], *[message("more", count=more)] * (more > 0))
+    return Refusal(*problems[:MOST_LISTED], *[message("more", count=more)] * (more > 0))
 
 
 def quote(cell: str) -> str:
@@ -48,6 +38,11 @@ def listing(items: Iterable[object], most: int = MOST_LISTED) -> str:
     texts = list(items)
     shown = ", ".join(quote(str(text)) for text in texts[:most])
     return shown + (f", … (+{len(texts) - most})" if len(texts) > most else "")
+
+
+def choices(name: str, known: Collection[str]) -> dict[str, str]:
+    """What a refusal needs to say of an unknown name."""
+    return {"name": name, "hint": suggest(name, known), "known": listing(sorted(known), 60)}
 
 
 @attrs.define
@@ -81,5 +76,5 @@ class Ledger:
         if sample not in self.broken or self.broken[sample].key == "sheets.impossible":
             self.broken[sample] = message(name, file=self.origin, **values)
 
-    def refusal(self, name: str, /, **values: Any) -> SheetError:
+    def refusal(self, name: str, /, **values: Any) -> Refusal:
         return refusal(name, file=self.origin, **values)

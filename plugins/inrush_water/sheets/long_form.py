@@ -5,14 +5,15 @@ from typing import Any
 
 import attrs
 
-from inrush_water.sheets.cells import looks_numeric
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.grid import check_size
 from inrush_water.sheets.headings import Glossary, Heading
 from inrush_water.sheets.ledger import Ledger, listing
+from inrush_water.sheets.other_rows import is_labelled
+from inrush_water.sheets.qualifiers import qualified
 from inrush_water.sheets.roles import choose_roles
 from inrush_water.sheets.units import conversion
-from inrush_water.sheets.vocabulary import fold, is_a
+from inrush_water.sheets.vocabulary import is_a
 
 Block = dict[str, Column]
 """A column of parameters, and the columns of values, units and qualifiers that go with it."""
@@ -20,6 +21,7 @@ Block = dict[str, Column]
 
 def widen(frame: Frame, glossary: Glossary, ledger: Ledger) -> Frame:
     """A column for each parameter and unit, and a row for each sample."""
+    frame = attrs.evolve(frame, columns=[c for c in frame.columns if not _groups_ions(c)])
     blocks = list(_blocks(frame))
     roles = choose_roles(_without_row_numbers(frame), ledger)
     first = frame.columns[0]
@@ -91,6 +93,11 @@ def _blocks(frame: Frame) -> Iterator[Block]:
         yield {role: found[min(at, len(found) - 1)] for role, found in roles.items() if found}
 
 
+def _groups_ions(column: Column) -> bool:
+    """Whether a column only sorts the ions into cations and anions, which are not two samples."""
+    return column.meaning != "parameter" and is_a("ion_group", "".join(column.cells[:1]))
+
+
 def _without_row_numbers(frame: Frame) -> Frame:
     """Here a column that numbers the rows counts values, not samples."""
     columns = [
@@ -113,7 +120,9 @@ def _repeats(column: Column) -> bool:
 def _is_entry(block: Block, row: int, glossary: Glossary) -> bool:
     name = block["parameter"].cells[row]
     meaning = glossary.read(name).meaning
-    return meaning != "parameter" and bool(meaning or (name.strip() and block["value"].cells[row]))
+    if meaning:
+        return meaning != "parameter"
+    return bool(name.strip() and block["value"].cells[row]) and not is_labelled("summary", name)
 
 
 def _sample_keys(columns: list[Column], rows: list[int]) -> Iterator[tuple[str, ...]]:
@@ -131,14 +140,8 @@ def _sample_keys(columns: list[Column], rows: list[int]) -> Iterator[tuple[str, 
 
 def _qualified(block: Block, row: int) -> str:
     """A value, with the < or > that a column of its own may hold."""
-    cell = block["value"].cells[row]
-    mark = fold(block["qualifier"].cells[row]) if "qualifier" in block else ""
-    if mark and looks_numeric(cell) and cell.strip()[0].isdigit():
-        if mark in ("<", "u") or is_a("not_detected", mark):
-            return f"<{cell}"
-        if mark == ">":
-            return f">{cell}"
-    return cell
+    mark = block["qualifier"].cells[row] if "qualifier" in block else ""
+    return qualified(block["value"].cells[row], mark)
 
 
 def _heading(name: str, unit: str, values: Heading, glossary: Glossary) -> Heading:

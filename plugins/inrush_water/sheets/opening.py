@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from inrush_water.language import Message
+from inrush_water.language import Message, Refusal
 from inrush_water.sheets import limits
 from inrush_water.sheets.grid import Grid
 from inrush_water.sheets.headings import Glossary, spelling
 from inrush_water.sheets.layout import Layout, find_layout, has_numbers
-from inrush_water.sheets.ledger import SheetError, listing, message, quote, refusal
+from inrush_water.sheets.ledger import listing, message, quote, refusal
 from inrush_water.sheets.text_file import read_text
 
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -87,7 +87,7 @@ def _layout_of(grid: Grid, glossary: Glossary) -> Layout:
     raise _no_header(grid, glossary)
 
 
-def _no_header(grid: Grid, glossary: Glossary) -> SheetError:
+def _no_header(grid: Grid, glossary: Glossary) -> Refusal:
     top = grid.rows[: limits.HEADER_WITHIN_ROWS]
     widest = max(top, key=lambda row: sum(map(bool, row)), default=[])
     if not any(widest):

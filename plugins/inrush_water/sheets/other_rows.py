@@ -1,7 +1,7 @@
 """Rows under the header that are not samples: footnotes, means, limits, the header again."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import attrs
 import numpy as np
@@ -19,7 +19,7 @@ _PROSE = re.compile(r"[:=。]|^[*#†]\D|\S+ \S+ \S+ \S+|.{30}")
 
 
 def is_labelled(kind: str, cell: str) -> bool:
-    """Whether a cell is the label of a "summary", "reference" or "statistic" row."""
+    """Whether a cell is the label of a "summary", "reference", "grade" or "statistic" row."""
     return len(cell) < 80 and bool(pattern("rows", kind).fullmatch(_BRACKETED.sub("", fold(cell))))
 
 
@@ -27,10 +27,10 @@ def _is_summary(words: str) -> bool:
     return is_labelled("summary", words) or is_labelled("reference", words)
 
 
-def _summary_cells(cells: Sequence[str]) -> set[str]:
-    """The cells that label a summary. Those that differ only in their digits are tested once."""
+def _labelled_cells(cells: Sequence[str], test: Callable[[str], bool]) -> set[str]:
+    """The cells that pass a test. Those that differ only in their digits are tested once."""
     shapes = _shape("\0".join(cells)).split(b"\0")
-    found = {shape for shape in set(shapes) if _is_summary(shape.decode())}
+    found = {shape for shape in set(shapes) if test(shape.decode())}
     return {cell for cell in cells if _shape(cell) in found} if found else set()
 
 
@@ -41,6 +41,7 @@ def _shape(text: str) -> bytes:
 def drop_other_rows(frame: Frame, ids: Column | None, glossary: Glossary, ledger: Ledger) -> Frame:
     numeric = [column for column in frame.columns if column.heading.holds_numbers]
     summaries = _summaries(frame, ids, numeric[0].at)
+    summaries |= _grades(frame, ids)
     if frame.lines and _numbers_the_columns(frame.grid.rows[frame.lines[0]]):
         summaries[0] = "1, 2, 3…"
     leading = [column for column in numeric if ledger.matters(column.meaning or "")] or numeric
@@ -92,7 +93,7 @@ def _summaries(frame: Frame, ids: Column | None, first_value: int) -> dict[int, 
     for column in frame.columns:
         if column is not ids and (column.at > first_value or column.meaning == "date"):
             continue
-        if not (labels := _summary_cells(column.cells)):
+        if not (labels := _labelled_cells(column.cells, _is_summary)):
             continue
         rows = [
             row
@@ -107,6 +108,20 @@ def _summaries(frame: Frame, ids: Column | None, first_value: int) -> dict[int, 
                         break
                     found[row] = column.cells[row].strip()
     return found
+
+
+def _grades(frame: Frame, ids: Column | None) -> dict[int, str]:
+    """A standard's limits, named only III类 or Class III, among samples with other names."""
+    if ids is None or not (graded := _labelled_cells(ids.cells, _is_grade)):
+        return {}
+    rows = {row: cell.strip() for row, cell in enumerate(ids.cells) if cell in graded}
+    sources = [column.cells[row] for column in frame.having("source") for row in rows]
+    is_standard = len(rows) < len(ids.cells) and all(is_a("missing", cell) for cell in sources)
+    return rows if is_standard else {}
+
+
+def _is_grade(words: str) -> bool:
+    return is_labelled("grade", words)
 
 
 def _names_nothing(ids: Column, row: int, label: str) -> bool:

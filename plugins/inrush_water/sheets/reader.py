@@ -6,22 +6,26 @@ from pathlib import Path
 import attrs
 import numpy as np
 
-from inrush_core import Array, DataError, ReadOptions, suggest
+from inrush_core import Array, ReadOptions
 from inrush_water.chemistry.ions import MAJOR_IONS
+from inrush_water.language import refuse
 from inrush_water.sheets.bases import settle_bases
 from inrush_water.sheets.dates import read_dates
 from inrush_water.sheets.derived import derive
 from inrush_water.sheets.frame import Column, Frame
 from inrush_water.sheets.header import build_frame
 from inrush_water.sheets.headings import Glossary, feature_name, spelling
-from inrush_water.sheets.ledger import Ledger, listing, quote, refusal, refuse_all
+from inrush_water.sheets.ledger import Ledger, choices, listing, quote, refusal, refuse_all
 from inrush_water.sheets.long_form import widen
 from inrush_water.sheets.measurements import Measured, combine, measure
 from inrush_water.sheets.opening import open_table
 from inrush_water.sheets.other_rows import drop_other_rows
+from inrush_water.sheets.qualifiers import apply_qualifiers
 from inrush_water.sheets.ragged import refuse_shifted_rows, spoil_shifted_rows
 from inrush_water.sheets.roles import choose_ids, choose_roles, read_ids, read_labels
 from inrush_water.sheets.row_units import apply_row_units
+from inrush_water.sheets.title_facts import with_title_facts
+from inrush_water.sheets.typos import mend_formulas
 from inrush_water.sheets.unstated import settle_units
 from inrush_water.sheets.vocabulary import ANALYTES
 from inrush_water.table import DEFAULT_FEATURES, Reading, WaterTable
@@ -65,6 +69,7 @@ def read_cells(
     features = frozenset([*glossary.named, *(() if options.only else DEFAULT_FEATURES)])
     ledger = Ledger(layout.grid.origin, features, notes=notes)
 
+    mend_formulas(layout, glossary, ledger)
     frame = build_frame(layout, glossary, ledger)
     if layout.long or frame.grid.turned:
         refuse_shifted_rows(frame, ledger)
@@ -74,7 +79,9 @@ def read_cells(
         raise ledger.refusal("no_features")
     if not layout.long:
         frame = drop_other_rows(frame, choose_ids(frame), glossary, ledger)
+        frame = apply_qualifiers(frame, ledger)
         frame = apply_row_units(frame, choose_ids(frame), ledger)
+    frame = with_title_facts(frame, min(frame.header_lines, default=layout.header))
     if not frame.lines:
         raise ledger.refusal("no_samples")
     for header in glossary.unmatched.values():
@@ -157,10 +164,9 @@ def choose_features(
     def resolve(text: str) -> str:
         name = spelled.get(spelling(text), feature_name(text))
         if name not in table.values:
-            hint = suggest(text, table.values)
-            raise DataError(f"{table.origin}: no column of numbers is named '{text}'; {hint}")
+            raise refuse("no_such_feature", file=table.origin, **choices(text, table.values))
         if np.isnan(table.values[name]).all():
-            raise DataError(f"{table.origin}: column '{text}' has no values")
+            raise refuse("empty_feature", file=table.origin, name=text)
         return name
 
     features = table.features([*map(resolve, use)], [*map(resolve, only)])

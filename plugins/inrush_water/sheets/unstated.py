@@ -8,6 +8,7 @@ import numpy as np
 from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import MAJOR_ANIONS, MAJOR_CATIONS, MAJOR_IONS
+from inrush_water.language import refuse
 from inrush_water.sheets.derived import with_sodium_and_potassium
 from inrush_water.sheets.frame import Frame
 from inrush_water.sheets.headings import read_heading
@@ -20,6 +21,10 @@ Found = Mapping[str, list[Measured]]
 IONS = (*MAJOR_IONS, "Na", "K")
 FAILS = 10.0
 """A charge balance error, in percent, that no sound analysis has."""
+USUAL_BICARBONATE = 20.0
+"""Most groundwater has more mg/L of HCO3 than this, and fewer meq/L."""
+FRESHEST, SALTIEST = 2.0, 400_000.0
+"""The range of the major ions together, in mg/L, from rain to saturated brine."""
 
 _SAYS_UNIT = re.compile(r"\b(?:units?|all|values|concentrations?|results)\b|单位|浓度|含量")
 
@@ -66,7 +71,12 @@ def settle_units(frame: Frame, found: Found, asked: str | None, ledger: Ledger) 
     if unit and unit != "mg/L":
         ledger.note("remarked_unit", unit=unit)
     if unit or asked:
+        as_written = first_look(found)
         _assume(found, unit or asked)
+        if bare and not unit and asked != "mg/L":
+            if _fits_only_as_written(as_written, first_look(found)):
+                raise refuse("unfit_unit", file=ledger.origin, unit=asked)
+            ledger.note("asked_unit", file=ledger.origin, unit=asked)
     elif bare:
         stated = {each.unit for ion in IONS for each in found.get(ion, [])[:1] if not each.is_bare}
         if others := sorted(filter(None, stated - {"mg/L"})):
@@ -74,6 +84,23 @@ def settle_units(frame: Frame, found: Found, asked: str | None, ledger: Ledger) 
         else:
             _refuse_other_units(found, bare[0], ledger)
     _refuse_mislabelled_moles(found, ledger)
+
+
+def _fits_only_as_written(written: Mapping[str, Array], converted: Mapping[str, Array]) -> bool:
+    """Whether numbers make sense as mg/L, and none in the unit that they were converted from."""
+    # Acid water in meq/L, whose metals were not analysed, can balance as mg/L by chance.
+    telling = balance.column(written, "HCO3") > USUAL_BICARBONATE
+    before, after = (typical(balance.balance_error(each)[telling]) for each in (written, converted))
+    if before < FAILS < after and 2 * before < after:
+        return True
+
+    def is_water(values: Mapping[str, Array]) -> bool:
+        ions = np.nansum([balance.column(values, ion) for ion in MAJOR_IONS], axis=0)
+        times = typical(balance.ratio(ions, balance.column(values, "TDS")))
+        return FRESHEST < typical(ions) < SALTIEST and (0.3 < times < 3 or times == np.inf)
+
+    # The balance is the same in every unit of mass, and is unknown where an ion is absent.
+    return not FAILS < before < np.inf and is_water(written) and not is_water(converted)
 
 
 def _remarked_unit(remarks: Sequence[str], asked: str | None, ledger: Ledger) -> str | None:

@@ -8,8 +8,6 @@ import attrs
 import numpy as np
 
 from inrush_core import (
-    DataError,
-    InrushError,
     Overrides,
     ReadOptions,
     Recipe,
@@ -18,8 +16,8 @@ from inrush_core import (
     load_recipe,
     with_features,
 )
-from inrush_water.language import Message
-from inrush_water.sheets import read_table
+from inrush_water.language import Message, refuse
+from inrush_water.sheets import pair
 from inrush_water.table import WaterTable
 from inrush_water.verdict.answers import answer
 from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline
@@ -47,26 +45,32 @@ def identify(
 
     `baseline` is a table of labelled samples, a saved model or the result of `fit`. Without
     `samples`, its unlabelled rows are identified. A source is a candidate unless it is ruled out
-    at `confidence`. `sample_options` stand in for `options` in reading the samples. The other
-    arguments are those of `fit`.
+    at `confidence`. `sample_options` stand in for `options` in reading the samples, and may name
+    another sheet of the baseline's workbook. The other arguments are those of `fit`.
     """
     if not 0.5 <= confidence <= 0.999:
-        raise InrushError(
-            f"the confidence must be from 0.5 to 0.999, such as 0.9, not {confidence}"
-        )
-    request = _Request.of(baseline, recipe, overrides, sources, tracers, options)
+        raise refuse("confidence", value=confidence)
+    options = options or ReadOptions()
+    sample_options = sample_options or options
+    shares_file = samples is None and pair.samples_are_in_another_sheet(options, sample_options)
+    if shares_file and isinstance(baseline, str | Path) and not is_model_file(baseline):
+        samples = baseline
+    other = None if samples is None else sample_options
+    request = _Request.of(baseline, recipe, overrides, sources, tracers, options, other)
     known = request.known
     if samples is None:
         known, new = _part_unlabelled(known)
     else:
         named = request.options
-        reading = attrs.evolve(sample_options or named, use=named.use, only=named.only)
-        new = _read(samples, reading)
+        reading = attrs.evolve(sample_options, use=named.use, only=named.only)
+        new = _read_samples(samples, reading, named)
+        if shares_file and isinstance(known, WaterTable):
+            pair.refuse_same_sheet(known, new, reading.sheet)
     if not len(new):
-        raise DataError(f"{new.origin}: has no samples to identify")
+        raise refuse("no_samples", file=new.origin)
     fitted = request.fit(known)
     if not set(fitted.features) & set(new.values):
-        raise DataError(f"{new.origin}: has no column for any of {', '.join(fitted.features)}")
+        raise refuse("no_shared_column", file=new.origin, names=", ".join(fitted.features))
     answers = answer(fitted, new, confidence)
     return Identification(fitted, new, confidence, answers, (*fitted.inputs, *_paths(samples)))
 
@@ -118,6 +122,7 @@ class _Request:
         sources: Sequence[str],
         tracers: Sequence[str],
         options: ReadOptions | None,
+        sample_options: ReadOptions | None = None,
     ) -> "_Request":
         inputs, options = _paths(baseline, recipe), options or ReadOptions()
         is_changed = bool(recipe or overrides or sources or tracers or options.use or options.only)
@@ -131,8 +136,10 @@ class _Request:
         tracers = split_names(tracers)
         options = attrs.evolve(options, use=(*options.use, *tracers))
         known: WaterTable | FittedBaseline
-        if not isinstance(baseline, FittedBaseline):
-            known = _read(baseline, options)
+        if isinstance(baseline, WaterTable):
+            known = baseline
+        elif not isinstance(baseline, FittedBaseline):
+            known = pair.read_one_of_two(baseline, options, sample_options, tolerant=True)
         elif is_changed:
             known = noted(baseline.table, Message("verdict.refitted_model"))
         else:
@@ -149,21 +156,18 @@ def _paths(*given: object) -> tuple[Path, ...]:
     return tuple(Path(each).absolute() for each in given if isinstance(each, str | Path))
 
 
-def _read(table: TableLike, options: ReadOptions) -> WaterTable:
+def _read_samples(table: TableLike, options: ReadOptions, of_baseline: ReadOptions) -> WaterTable:
     if isinstance(table, WaterTable):
         return table
     if is_model_file(table):
-        raise DataError(f"{table} is a saved model; give it first, and the samples after it")
-    return read_table(table, options, tolerant=True)
+        raise refuse("model_as_samples", file=str(table))
+    return pair.read_samples(table, options, of_baseline)
 
 
 def _part_unlabelled(known: WaterTable | FittedBaseline) -> tuple[WaterTable, WaterTable]:
     if isinstance(known, FittedBaseline):
-        raise DataError("a fitted model holds no samples to identify; give a table of them too")
+        raise refuse("model_alone")
     unlabelled = np.array([not source for source in known.sources], dtype=bool)
     if not unlabelled.any():
-        raise DataError(
-            f"{known.origin}: every row has a source, so there is nothing to identify. Give a "
-            "table of samples too, or leave their source blank"
-        )
+        raise refuse("all_labelled", file=known.origin)
     return known.take(~unlabelled), known.take(unlabelled)

@@ -8,10 +8,10 @@ from collections.abc import Collection, Sequence
 import attrs
 import numpy as np
 
-from inrush_core import DataError, Recipe, sparse_columns, suggest
-from inrush_water.language import Message
+from inrush_core import Recipe, sparse_columns
+from inrush_water.language import Message, refuse
 from inrush_water.sheets import choose_features
-from inrush_water.sheets.ledger import listing, refuse_all
+from inrush_water.sheets.ledger import choices, listing, refuse_all
 from inrush_water.table import WaterTable
 from inrush_water.verdict.screen import NOT_CONSERVED, conserved
 
@@ -28,10 +28,7 @@ def select_baseline(
     tracers = choose_features(table, only=tracers) if tracers else ()
     if sparse := _sparse(table, (*features, *tracers)):
         if set(tracers) & set(sparse) or set(features) <= set(sparse):
-            raise DataError(
-                f"{table.origin}: cannot use {listing(sparse)}, which most samples lack, or "
-                "all the samples of one source"
-            )
+            raise refuse("sparse", file=table.origin, names=listing(sparse))
         table = noted(table, Message("verdict.left_out_sparse", {"names": listing(sparse)}))
         features = tuple(name for name in features if name not in sparse)
     tracers = tracers or conserved(features)
@@ -67,7 +64,7 @@ def _labelled(table: WaterTable, sources: Sequence[str]) -> WaterTable:
     sources = split_names(sources, known)
     for name in sources:
         if name not in known:
-            raise DataError(f"{table.origin}: there is no source '{name}'; {suggest(name, known)}")
+            raise refuse("no_such_source", file=table.origin, **choices(name, known))
     if sources:
         others = sorted(known - set(sources))
         table = _keep(table, [source in sources for source in table.sources], "sources", others)
@@ -98,22 +95,18 @@ def with_values(table: WaterTable, features: Sequence[str]) -> WaterTable:
 
 def _check_sources(table: WaterTable) -> None:
     names = sorted(map(str, set(table.sources)))
-    if len(names) < 2:
-        found = f"only '{names[0]}'" if names else "none; is there a source column?"
-        raise DataError(
-            f"{table.origin}: a baseline needs samples of two or more sources, and has {found}"
-        )
+    if not names:
+        raise refuse("no_source", file=table.origin)
+    if len(names) == 1:
+        raise refuse("one_source", file=table.origin, name=names[0])
     if len(names) > MAX_SOURCES:
-        raise DataError(
-            f"{table.origin}: {len(names):,} sources are over the limit of {MAX_SOURCES}; "
-            "is the right column being read as the source?"
-        )
+        raise refuse("many_sources", file=table.origin, count=len(names), limit=MAX_SOURCES)
 
 
 def _check_analytes(table: WaterTable, features: Sequence[str], tracers: Sequence[str]) -> None:
     analytes = dict.fromkeys([*features, *tracers])
     if len(analytes) > MAX_ANALYTES:
-        raise DataError(f"{len(analytes)} analytes are over the limit of {MAX_ANALYTES}")
+        raise refuse("many_analytes", count=len(analytes), limit=MAX_ANALYTES)
     for name in tracers:
         if name in NOT_CONSERVED:
-            raise DataError(f"{name} cannot be a tracer, because it does not mix in proportion")
+            raise refuse("not_a_tracer", name=name)

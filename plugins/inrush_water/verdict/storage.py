@@ -7,13 +7,13 @@ import numpy as np
 from inrush_core import (
     ModelFileError,
     SavedModel,
-    check_output,
     load_model,
     nest,
     save_model,
     unnest,
 )
 from inrush_water.language import Message
+from inrush_water.outputs import check_model_path
 from inrush_water.table import WaterTable
 from inrush_water.verdict.baseline import CONFIDENCE, FittedBaseline
 from inrush_water.verdict.held_out import HeldOut
@@ -23,7 +23,7 @@ from inrush_water.verdict.track_record import Accuracy, TrackRecord
 
 
 def save_baseline(baseline: FittedBaseline, path: str | Path) -> None:
-    check_output(path, baseline.inputs)
+    check_model_path(path, baseline.inputs)
     judge, table = baseline.judge, baseline.table
     arrays = nest("screen", judge.screen.to_arrays()) | nest("held_out", judge.held_out.to_arrays())
     arrays["analytes"] = table.matrix(list(table.values))

@@ -30,3 +30,10 @@ def test_only_an_amount_is_half_its_limit(read):
     np.testing.assert_equal(table.matrix(["Ca", "tritium"]), [[0.5, 1], [1, 0]])
     assert np.isnan(table.matrix(["d18O", "Eh", "temperature"])).all()
     assert "'<-8' could not be read" in said(table.flags[0])
+
+
+def test_a_stated_unit_is_believed_where_the_numbers_allow_it(read):
+    acid = read(f"{HEADER},HCO3\nA,5,20,8,1,88,2.6,0\n", units="meq/L")
+    assert acid.values["SO4"][0] == pytest.approx(88 * 48.03)
+    brackish = read("sample,Na+K,Ca,Mg,Cl,SO4,HCO3,TDS\nA,2,.1,.1,3,.3,.3,5.7\n", units="g/L")
+    assert brackish.values["Cl"][0] == 3000

@@ -138,7 +138,7 @@ def test_an_input_is_never_replaced(cli, lab, tmp_path):
     for option in ("--out", "--report"):
         assert cli("check", lab(), option, tmp_path / "." / "lab.csv").status == 2
         assert (tmp_path / "lab.csv").read_text("utf-8") == CLEAN
-    with pytest.raises(InrushError, match=r"\.csv, \.xlsx, \.json"):
+    with pytest.raises(InrushError, match=r"\.csv, \.xlsx"):
         write_table(tmp_path / "out.xls", {"a": [1]})
 
 
