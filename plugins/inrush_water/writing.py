@@ -10,7 +10,6 @@ import numpy as np
 
 from inrush_core import Array, atomic_write
 from inrush_water.language import refuse
-from inrush_water.outputs import check_table_path as check_table_path
 
 Columns = Mapping[str, Sequence[Any] | Array]
 

@@ -12,6 +12,7 @@ import numpy as np
 from inrush_core import Array, atomic_write
 from inrush_water.chemistry.quality import charge_balance, water_types
 from inrush_water.language import Message, say
+from inrush_water.outputs import check_table_path
 from inrush_water.table import WaterTable
 from inrush_water.verdict import sentences, soundness
 from inrush_water.verdict.answers import Answers
@@ -20,7 +21,7 @@ from inrush_water.verdict.flags import Flags, analysis_flags, merge, signatures
 from inrush_water.verdict.rules import AMBIGUOUS, STATUSES
 from inrush_water.verdict.track_record import TrackRecord
 from inrush_water.verdict.verdict import Verdict
-from inrush_water.writing import check_table_path, write_table
+from inrush_water.writing import write_table
 
 URGENCY = ("unknown", "mixed", "unusable", "ambiguous", "identified")
 
