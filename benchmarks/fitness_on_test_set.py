@@ -35,7 +35,7 @@ def leaky_fit(recipe, rows, train, test, seed):
     limits = np.ones(recipe.learner.plugin.weight_count(seen.x.shape[1], seen.source_count))
     best = minimize(
         recipe.optimizer,
-        lambda points: score([recipe] * len(points), points, folds, seed),
+        lambda points: score([recipe] * len(points), points, folds, seed, []),
         Box(-limits, limits),
         np.random.default_rng(seed),
     )
