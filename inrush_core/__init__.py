@@ -57,6 +57,7 @@ if TYPE_CHECKING:
     from inrush_core.part import Part as Part
     from inrush_core.pipeline import Model as Model
     from inrush_core.pipeline import fit as fit
+    from inrush_core.plain import csv_ready as csv_ready
     from inrush_core.plain import json_ready as json_ready
     from inrush_core.progress import show_progress as show_progress
     from inrush_core.progress import task as task
@@ -107,7 +108,7 @@ else:
             "overrides": "Overrides",
             "part": "Part",
             "pipeline": "Model fit",
-            "plain": "json_ready",
+            "plain": "csv_ready json_ready",
             "progress": "show_progress task",
             "recipe": "Recipe",
             "recipe_files": "RecipeLike bundled_recipes load_recipe",

@@ -195,6 +195,7 @@ def _looped(
         training, test = rows.take(train), rows.take(folds.scored[fold])
         places = folds.scored[fold, index[fold]] & folds.held[1][fold]
         for at, recipe in enumerate(recipes):
-            state = fit_learner(recipe, training, seed, None if weights is None else weights[at])
+            own = None if weights is None else weights[at]
+            state = fit_learner(recipe, training, seed, own, ranking=True)
             outputs[at, fold, places] = apply_learner(recipe, state, test.x, test.times)
     return outputs

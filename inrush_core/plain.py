@@ -1,7 +1,16 @@
-"""Results as data that strict JSON can hold."""
+"""Results as data that strict JSON can hold, and that a spreadsheet will not run."""
 
 import math
+import re
 from typing import Any
+
+# A spreadsheet runs a cell that starts like this, unless it is a plain number such as -650.
+_FORMULA = re.compile(r"(?![+-]?[0-9]+\.?[0-9]*\Z)(?:\s*[=+\-@]|[\t\r])")
+
+
+def csv_ready(cell: Any) -> Any:
+    """An apostrophe before text that a spreadsheet would take for a formula."""
+    return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def json_ready(value: Any) -> Any:

@@ -4,7 +4,7 @@ import attrs
 import numpy as np
 
 from inrush_core.arrays import Array, State, nest, unnest
-from inrush_core.contracts import FeatureLearner, TrainedLearner
+from inrush_core.contracts import FeatureLearner, Readout, TrainedLearner
 from inrush_core.errors import InrushError, PluginError
 from inrush_core.gaps import filled, learn_fill
 from inrush_core.recipe import Recipe
@@ -92,8 +92,10 @@ def learner_seed(seed: int) -> int:
     return derive_seed(seed, "learner")
 
 
-def fit_learner(recipe: Recipe, rows: Rows, seed: int, weights: Array | None) -> dict[str, Array]:
-    """Fit the learner, and its readout, on preprocessed rows."""
+def fit_learner(
+    recipe: Recipe, rows: Rows, seed: int, weights: Array | None, ranking: bool = False
+) -> dict[str, Array]:
+    """Fit the learner, and its readout, on preprocessed rows; the quick way, if only `ranking`."""
     part, readout = recipe.learner, recipe.readout
     present = np.bincount(rows.labels, minlength=rows.source_count) > 0
     state = {"present": present, "seed": np.array(seed)}
@@ -117,14 +119,17 @@ def fit_learner(recipe: Recipe, rows: Rows, seed: int, weights: Array | None) ->
             "features", plugin.training_features(learned, rows, rng), len(rows), None
         )
     with readout as solver:
-        solved = readout.state(
-            "solve",
-            solver.solve_grouped(features, rows.targets, rows.groups)
-            if rows.has_repeats
-            else solver.solve(features, rows.targets),
-        )
+        solved = readout.state("solve", _solve(solver, features, rows, ranking))
         readout.finite("solve", solved.get("weights"), features.shape[1], rows.targets.shape[1])
     return state | nest("learner", learned) | nest("readout", solved)
+
+
+def _solve(readout: Readout, features: Array, rows: Rows, ranking: bool) -> State:
+    problem, grouped = (features, rows.targets), rows.has_repeats
+    if ranking and readout.batched:
+        quick = readout.rank_grouped(*problem, rows.groups) if grouped else readout.rank(*problem)
+        return {"weights": quick}
+    return readout.solve_grouped(*problem, rows.groups) if grouped else readout.solve(*problem)
 
 
 def _check_size(recipe: Recipe, rows: int, one_row: Array) -> None:

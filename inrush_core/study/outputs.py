@@ -5,6 +5,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+from inrush_core.plain import csv_ready
 from inrush_core.study.changes import show
 from inrush_core.study.folder import Folder
 from inrush_core.study.result import RECORD, StudyResult
@@ -47,13 +48,7 @@ def write_outputs(
 
 
 def _inert(cell: Any) -> Any:
-    """An apostrophe before text that a spreadsheet would run as a formula."""
-    if isinstance(cell, list):
-        cell = show(cell)
-    risky = isinstance(cell, str) and (
-        cell.startswith(("\t", "\r")) or cell.lstrip().startswith(("=", "+", "-", "@"))
-    )
-    return f"'{cell}" if risky else cell
+    return csv_ready(show(cell) if isinstance(cell, list) else cell)
 
 
 def _write_csv(

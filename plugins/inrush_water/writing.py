@@ -1,21 +1,16 @@
 """Results as .csv or .xlsx files, in which users' text stays text."""
 
 import csv
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from inrush_core import Array, atomic_write
+from inrush_core import Array, atomic_write, csv_ready
 from inrush_water.language import refuse
 
 Columns = Mapping[str, Sequence[Any] | Array]
-
-# A spreadsheet runs a cell that starts like this, unless it is a plain number such as -650.
-_FORMULA = re.compile(r"(?![+-]?[0-9]+\.?[0-9]*\Z)(?:\s*[=+\-@]|[\t\r])")
-_FORMULA_STARTS = frozenset("=+-@ \t\r\n")
 
 
 def write_table(path: str | Path, columns: Columns) -> None:
@@ -42,26 +37,16 @@ def _cells(column: Sequence[Any] | Array) -> list[Any]:
     return cells
 
 
-def _as_text(cells: Iterable[Any]) -> list[Any]:
-    """An apostrophe before whatever a spreadsheet would take for a formula."""
-    return [
-        "'" + cell
-        if isinstance(cell, str) and cell[:1] in _FORMULA_STARTS and _FORMULA.match(cell)
-        else cell
-        for cell in cells
-    ]
-
-
 def _write_csv(path: Path, columns: Columns) -> None:
     cells = [
-        _cells(column) if _is_numeric(column) else _as_text(_cells(column))
+        _cells(column) if _is_numeric(column) else list(map(csv_ready, _cells(column)))
         for column in columns.values()
     ]
     # Excel needs the byte order mark to see that the file is UTF-8.
     with path.open("w", encoding="utf-8", newline="") as file:
         file.write("\ufeff")
         writer = csv.writer(file)
-        writer.writerow(_as_text(columns))
+        writer.writerow(map(csv_ready, columns))
         writer.writerows(zip(*cells, strict=True))
 
 
