@@ -146,14 +146,14 @@ def _stacked(
         assert isinstance(plugin, FeatureLearner) and recipe.readout
         if (features := plugin.features_batch(batch)) is None:
             return None
-        clean, training = (
-            part.shaped("features_batch", each, count, len(rows), None).astype(float, copy=False)
-            for each in (features if isinstance(features, tuple) else (features, features))
-        )
     shape = (count, *folds.blocks.real.shape[:2], -1)
+    blocks = [
+        part.shaped("features_batch", each, count, len(rows), None).reshape(shape)
+        for each in (features if isinstance(features, tuple) else (features,))
+    ]
     with recipe.readout as readout:
-        solved = _rank_readout(readout, training.reshape(shape), folds)
-        return np.asarray(clean.reshape(shape)[:, : len(folds.train)] @ solved)
+        solved = _rank_readout(readout, blocks[-1].astype(float, copy=False), folds)
+        return np.asarray(blocks[0][:, : len(folds.train)] @ solved)
 
 
 def _rank_readout(readout: Readout, features: Array, folds: InnerFolds) -> Array:

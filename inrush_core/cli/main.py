@@ -1,5 +1,6 @@
 """The `inrush` program. Every command is a plugin, and only the one that is named is loaded."""
 
+import gc
 import io
 import os
 import sys
@@ -55,6 +56,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else list(arguments)
     # The matrices are small, so starting and waking BLAS threads costs more than they give.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and long tables make many objects and few cycles, so collect less often.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a Windows pipe may lack Chinese
     with outliving_readers():

@@ -45,7 +45,7 @@ class Elm(FeatureLearner):
     def features_batch(cls, batch: Batch[Self]) -> Array:
         learners, rows, weights = batch.learners, batch.rows, batch.weights
         first = learners[0]
-        if weights is not None and all(each is first or each == first for each in learners):
+        if weights is not None and learners.count(first) == len(learners):
             return first.features(
                 {"layer": weights.reshape(len(weights), first.hidden, -1)}, rows.x
             )

@@ -60,9 +60,24 @@ def _gram_svd(features: Array) -> tuple[Array, Array, Array]:
 
 
 def solve_normal_equations(gram: Array, cross: Array, penalty: float = 0.0) -> Array:
-    """(MᵀM + penalty·I)⁻¹MᵀY, with a rounding-sized ridge so that a singular M does no harm."""
-    width = gram.shape[-1]
-    ridged = gram.reshape(*gram.shape[:-2], -1).copy()
-    diagonal = ridged[..., :: width + 1]
-    diagonal += diagonal.sum(axis=-1, keepdims=True) * (8 * EPSILON) + (penalty + 1e-300)
-    return np.linalg.solve(ridged.reshape(gram.shape), cross)
+    """(MᵀM + penalty·I)⁻¹MᵀY, with a rounding-sized ridge so that a singular M does no harm.
+
+    By LDLᵀ, one row of all the problems at a time, which is quicker than a LAPACK call for each
+    up to about 50 features.
+    """
+    width, outputs = cross.shape[-2:]
+    work = np.empty((width, width + outputs, cross.size // (width * outputs)))
+    work[:, :width] = gram.reshape(-1, width, width).transpose(1, 2, 0)
+    work[:, width:] = cross.reshape(-1, width, outputs).transpose(1, 2, 0)
+    diagonal = work.reshape(-1, work.shape[-1])[:: width + outputs + 1]
+    diagonal += diagonal.sum(axis=0) * (8 * EPSILON) + (penalty + 1e-300)
+    scaled = np.empty_like(work)
+    for at in range(width):
+        row = work[at, at:]
+        if at:
+            row -= np.einsum("kp,kcp->cp", scaled[:at, at], work[:at, at:])
+        np.divide(row, row[0], out=scaled[at, at:])
+    solved = scaled[:, width:]
+    for at in range(width - 1, 0, -1):
+        solved[:at] -= scaled[:at, at, None] * solved[at]
+    return np.ascontiguousarray(solved.transpose(2, 0, 1)).reshape(cross.shape)
