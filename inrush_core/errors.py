@@ -35,6 +35,7 @@ class RecipeError(InrushError):
 def suggest(name: str, known: Iterable[str]) -> str:
     """The tail of a message about an unknown name: the nearest known one, or all of them."""
     names = sorted(known)
-    if nearest := difflib.get_close_matches(name, names, n=1, cutoff=0.5):
-        return f"did you mean '{nearest[0]}'?"
+    folded = {each.casefold(): each for each in names}
+    if nearest := difflib.get_close_matches(name.casefold(), folded, n=1, cutoff=0.5):
+        return f"did you mean '{folded[nearest[0]]}'?"
     return "choose from " + ", ".join(names) if names else "there are none to choose from"

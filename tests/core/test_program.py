@@ -36,6 +36,7 @@ def test_recipes_lists_and_shows(cli):
     [
         (["run", "gwo-elmm", "--data", "a.csv"], "did you mean 'gwo-elm'"),
         (["run", "elm", "--data", "absent.csv"], "absent.csv"),
+        (["run", "GWO-ELM", "--data", "a.csv"], "did you mean 'gwo-elm'"),
         (["run", "elm"], "--data"),
         (["identfy"], "identify"),
     ],

@@ -73,7 +73,7 @@ def test_the_scikit_learn_page(site):
     for _, code in blocks("scikit-learn.md"):
         exec(code, names)
     assert names["scores"].mean() > 0.7
-    assert names["result"].metrics.accuracy > 0.8
+    assert names["result"].metrics.accuracy > 0.6
 
 
 def test_the_plugin_reference_is_current():

@@ -83,4 +83,6 @@ def _curve_groups(result: StudyResult, table: StudyTable, kind: str) -> list[Seq
             recipe = recipes[curve.variant]
             fitness = [recipe["search"]["fitness"]] if kind == "search" else []
             alike.setdefault((recipe["targets"], *fitness), []).append(curve)
-    return [piece for group in alike.values() for piece in _pieces(group, len(COLOURS))]
+    # A search of one population has a point, and no curve.
+    drawn = [group for group in alike.values() if any(len(curve.best) > 1 for curve in group)]
+    return [piece for group in drawn for piece in _pieces(group, len(COLOURS))]

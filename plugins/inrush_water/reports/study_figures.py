@@ -70,7 +70,7 @@ def _log_if_wide(axes: Axes, side: str, values: Array) -> None:
         axes.set(**{f"{side}scale": "log", f"{side}lim": (values.min() / 1.3, values.max() * 1.3)})
         axis = getattr(axes, f"{side}axis")
         steps = (1, 3) if values.max() < 100 * values.min() else (1,)
-        axis.set_major_locator(LogLocator(subs=steps, numticks=6))
+        axis.set_major_locator(LogLocator(subs=steps, numticks=4 if side == "x" else 6))
         axis.set_minor_formatter(NullFormatter())
         axis.set_major_formatter("{x:g}")
 
