@@ -1,0 +1,45 @@
+"""What users stored with an earlier release still opens whole."""
+
+import json
+from pathlib import Path
+
+import pytest
+import tomli
+
+from inrush_core import load_recipe, load_study, plan_study
+from inrush_water import identify
+
+FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+ANSWERS = json.loads((FORMAT_1 / "answers.json").read_bytes())
+
+
+def holds(now, stored):
+    """Whether all that was stored is still there. Later releases may add keys."""
+    if isinstance(stored, dict):
+        return all(key in now and holds(now[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds, now, stored))
+    return now == (pytest.approx(stored, abs=1e-6) if isinstance(stored, float) else stored)
+
+
+@pytest.mark.parametrize("name", ANSWERS)
+def test_a_model_gives_the_answers_that_it_gave(name):
+    result = identify(FORMAT_1 / name, FORMAT_1 / "simulated_samples.csv")
+    assert holds(result.to_json()["samples"], ANSWERS[name])
+
+
+def test_a_recipe_keeps_every_setting():
+    path = FORMAT_1 / "recipe.toml"
+    assert holds(load_recipe(path).to_table(), tomli.loads(path.read_text("utf-8")))
+
+
+def test_a_study_file_makes_the_variants_that_it_made():
+    planned = {variant.name for variant in plan_study(FORMAT_1 / "study.toml").variants.all}
+    stored = {variant.name for variant in load_study(FORMAT_1 / "study").variants}
+    assert planned | {"largest class"} == stored
+
+
+def test_study_results_come_back_whole():
+    stored = json.loads((FORMAT_1 / "study" / "study.json").read_bytes())
+    del stored["format"]
+    assert holds(load_study(FORMAT_1 / "study").to_json(), stored)
