@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from inrush_core.arrays import Array, State
+from inrush_core.calibration import softmax
 from inrush_core.contracts import TrainedLearner
 from inrush_core.rows import Rows
 from inrush_core.settings import fields_of
@@ -50,8 +51,7 @@ class EstimatorLearner(TrainedLearner):
             return np.asarray(np.eye(state["labels"].max() + 1)[fitted.predict(x)])
         margins = fitted.decision_function(x)
         margins = np.column_stack([-margins, margins]) if margins.ndim == 1 else margins
-        odds = np.exp(margins - margins.max(axis=1, keepdims=True))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return softmax(margins)
 
     def _fitted(self, state: State) -> Any:
         digest = hashlib.sha256(b"".join(state[name].tobytes() for name in sorted(state)))

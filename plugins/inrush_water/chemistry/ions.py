@@ -24,9 +24,8 @@ MAJOR_IONS = MAJOR_CATIONS + MAJOR_ANIONS
 MINOR_CATIONS = ("NH4", "Fe")
 MINOR_ANIONS = ("CO3", "NO3", "F")
 
-# One meq/L of hardness or alkalinity, in mg/L as CaCO3 and in German degrees.
+# One meq/L of hardness or alkalinity, in mg/L as CaCO3.
 CACO3 = 50.04
-GERMAN_DEGREES = 2.804
 
 
 def to_meq(ion: str, mg_per_litre: Array) -> Array:

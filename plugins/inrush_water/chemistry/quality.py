@@ -80,6 +80,11 @@ def sodium_by_difference(table: WaterTable) -> tuple[float, Array] | None:
     return max(spikes, key=lambda each: each[1].sum(), default=None)
 
 
+def holds_bicarbonate_in_acid(table: WaterTable) -> Array:
+    impossible: Array = (table.column("HCO3") > 10) & (table.column("pH") < NO_BICARBONATE_BELOW)
+    return impossible
+
+
 def quality_flags(table: WaterTable) -> dict[int, tuple[Message, ...]]:
     """What is doubtful in each analysis, by row number. A sound one has no entry.
 
@@ -112,6 +117,5 @@ def _findings(table: WaterTable) -> Iterator[Finding]:
     ph, carbonate, bicarbonate = (table.column(name) for name in ("pH", "CO3", "HCO3"))
     notable = carbonate > np.maximum(5, 0.05 * np.nan_to_num(bicarbonate))
     yield "carbonate", notable & (ph < NO_CARBONATE_BELOW), {"ph": ph, "value": carbonate}
-    acid = (bicarbonate > 10) & (ph < NO_BICARBONATE_BELOW)
-    yield "bicarbonate", acid, {"ph": ph, "value": bicarbonate}
+    yield "bicarbonate", holds_bicarbonate_in_acid(table), {"ph": ph, "value": bicarbonate}
     yield "brine", table.matrix(MAJOR_IONS).sum(axis=1) > 500_000, {"total": plain}

@@ -7,7 +7,7 @@ import numpy as np
 from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_CATIONS, MAJOR_IONS
-from inrush_water.chemistry.quality import NO_BICARBONATE_BELOW
+from inrush_water.chemistry.quality import holds_bicarbonate_in_acid
 from inrush_water.language import Message
 from inrush_water.table import WaterTable
 
@@ -52,10 +52,9 @@ def is_unbalanced(table: WaterTable) -> Array:
 
 def faults(table: WaterTable, features: Sequence[str]) -> dict[int, Message]:
     """Why an analysis should be made again, by row. The last that applies is given."""
-    acid = table.column("pH") < NO_BICARBONATE_BELOW
     found = {
         "doubts.tds": table.column("TDS") > WORST_TDS_RATIO * balance.ion_sum(table.values),
-        "doubts.acid_bicarbonate": acid & (table.column("HCO3") > ACID_BICARBONATE),
+        "doubts.acid_bicarbonate": holds_bicarbonate_in_acid(table),
         "verdict.doubt_lacking": lacks_two_ions(table, features),
     }
     reasons = {
