@@ -1,5 +1,6 @@
 """The rule that a batched form gives what its members give one at a time."""
 
+import copy
 from collections.abc import Iterator
 from typing import Any
 
@@ -29,7 +30,7 @@ _DIFFERS = tr("{batched} differs from {alone} for {member}")
 def learner_batch(subject: Subject) -> None:
     """Candidates that differ in each setting, and then in their starting weights too."""
     compare = _predictions if isinstance(subject.plugin, TrainedLearner) else _features
-    compared = False
+    compared = _fits_together(subject)
     for batch in _batches(subject):
         compared |= compare(subject, batch)
         require_same(
@@ -37,6 +38,27 @@ def learner_batch(subject: Subject) -> None:
         )
     if not compared:
         raise NotApplicable(tr("it has no batched form, so the core loops for it"))
+
+
+def _fits_together(subject: Subject) -> bool:
+    """Two fits of one shape, as two folds of a validation are, with their own rows and seeds."""
+    plugin, x = subject.plugin, subject.rows.x
+    if getattr(type(plugin), "fit_together", None) in (None, TrainedLearner.fit_together):
+        return False
+    first = subject.training()
+    folds, seeds = [first, attrs.evolve(first, x=first.x[::-1])], (SEED, SEED + 1)
+    choices: list[list[Any]] = [[None, None]]
+    if count := plugin.weight_count(x.shape[1], first.targets.shape[1]):
+        choices.append(list(np.random.default_rng(SEED).uniform(-1, 1, (2, count))))
+    for weights in choices:
+        rngs = [np.random.default_rng(seed) for seed in seeds]
+        states = plugin.fit_together([*map(copied, folds)], rngs, copy.deepcopy(weights))
+        for at, (state, rows) in enumerate(zip(states, folds, strict=True)):
+            alone = plugin.fit(copied(rows), np.random.default_rng(seeds[at]), weights[at])
+            found, wanted = (plugin.predict(each, x.copy()) for each in (state, alone))
+            what = _DIFFERS.filled(batched="fit_together", alone="fit", member=f"rows[{at}]")
+            require_close(found, wanted, what)
+    return True
 
 
 def _batches(subject: Subject) -> Iterator[Batch[Any]]:

@@ -32,9 +32,24 @@ def shapes(subject: Subject) -> None:
         subject.apply(state, subject.rows.x[:count].copy())
     subject.plugin.facts(unnest("own", state))
     subject.plugin.notes(unnest("own", state))
+    if subject.part.kind == "preprocessor":
+        tuple(subject.plugin.output_columns(unnest("own", state), subject.rows.columns))
+    if subject.part.kind == "readout":
+        _solve_in_groups(subject)
     if subject.part.kind in ("learner", "readout") and not _is_classifier(subject):
         rows = subject.training()
         subject.answers(attrs.evolve(rows, targets=rows.labels[:, None] + 1.0))
+
+
+def _solve_in_groups(subject: Subject) -> None:
+    """Every row of the simulated mine has a site of its own, so here each is sampled twice."""
+    training, part = subject.training(), subject.part
+    rows = training.take(np.repeat(np.arange(len(training)), 2))
+    solved = part.state(
+        "solve_grouped", subject.plugin.solve_grouped(rows.x, rows.targets, rows.groups)
+    )
+    shape = rows.x.shape[1], rows.targets.shape[1]
+    part.shaped('solve_grouped, as "weights",', solved.get("weights"), *shape)
 
 
 def finite(subject: Subject) -> None:

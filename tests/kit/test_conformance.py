@@ -156,6 +156,19 @@ def first_candidate(cls, batch, training):
     return Ridge.predict_batch(alike, training)
 
 
+def pooled(self, rows, rngs, weights):
+    """Each fit learns from the others' rows, which in a validation are its own test rows."""
+    return [self.fit(core.Rows.stack(rows), None, None)] * len(rows)
+
+
+def jittered(self, rows, rng, weights):
+    return {"w": Ridge.fit(self, rows, rng, weights)["w"] + rng.normal()}
+
+
+def one_generator(self, rows, rngs, weights):
+    return [self.fit(each, rngs[0], None) for each in rows]
+
+
 def by_position(self, features, targets):
     weights = np.arange(len(features))[:, None] + 1
     return {"weights": np.linalg.pinv(features * weights) @ (targets * weights)}
@@ -184,6 +197,8 @@ BROKEN = [
     ("shapes", unbatched(predict=lambda _, state, x: (x @ state["w"]).argmax(axis=1))),
     ("shapes", broken(Projection, build=lambda *_: {"w": object()})),
     ("shapes", broken(LeastSquares, solve=lambda _, m, y: {"weights": y.T @ m})),
+    ("shapes", broken(LeastSquares, solve_grouped=lambda _, m, y, groups: {"weights": y.T @ m})),
+    ("shapes", broken(Centre, output_columns=lambda *_: None)),
     ("shapes", broken(Walk, move=lambda _, points, *__: points[0])),
     ("shapes", broken(Walk, propose=lambda _, box, budget, rng: box.sample(3, rng))),
     ("shapes", broken(Thirds, test_rows=lambda *_: np.array([0, 1]))),
@@ -210,6 +225,8 @@ BROKEN = [
     ("starting-weights", unbatched(weight_count=lambda *_: 3)),
     ("batch", broken(Ridge, predict_batch=classmethod(every_row))),
     ("batch", broken(Ridge, predict_batch=classmethod(first_candidate))),
+    ("batch", unbatched(fit_together=pooled)),
+    ("batch", unbatched(fit=jittered, fit_together=one_generator)),
     ("batch", broken(Projection, build=lambda _, rows, *__: {"w": rows.x.T @ rows.targets})),
     ("batch", broken(LeastSquares, batched=True, solve=with_intercept)),
     ("batch", broken(LeastSquares, rank_from_gram=lambda _, gram, cross: cross)),
