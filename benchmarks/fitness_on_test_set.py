@@ -16,7 +16,8 @@ import numpy as np
 
 from inrush_core import Box, Model, assign_folds, fit, load_recipe, minimize, read_dataset
 from inrush_core.cli import print_table
-from inrush_core.fitting.fitness import InnerFolds, score
+from inrush_core.fitting.fitness import Population, score
+from inrush_core.fitting.inner_folds import InnerFolds
 from inrush_core.fitting.lockstep import alone
 from inrush_core.fitting.stages import apply_preprocess, fit_learner, fit_preprocess
 
@@ -34,12 +35,13 @@ def leaky_fit(recipe, rows, train, test, seed):
     seen = attrs.evolve(seen, x=apply_preprocess(recipe, learned, seen.x))
     folds = InnerFolds(seen, train[train | test][None], test[train | test][None])
     limits = np.ones(recipe.learner.plugin.weight_count(seen.x.shape[1], seen.source_count))
-    best = minimize(
-        recipe.optimizer,
-        lambda points: alone(score([recipe] * len(points), points, [folds], seed, [])),
-        Box(-limits, limits),
-        np.random.default_rng(seed),
-    )
+
+    def objective(points):
+        same = [recipe] * len(points), [recipe.learner.plugin] * len(points)
+        return alone(score(Population(*same, points, [folds], seed), []))
+
+    box = Box(-limits, limits)
+    best = minimize(recipe.optimizer, objective, box, np.random.default_rng(seed))
     state = learned | fit_learner(recipe, training, seed, best.point)
     return Model(attrs.evolve(recipe, optimizer=None), state | {"columns": np.array(rows.columns)})
 

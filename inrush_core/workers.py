@@ -131,8 +131,8 @@ class _Sharing(Generic[T, R]):
         """Fewer toward the end, so that all finish together."""
         with self.lock:
             sharing = min(self.cores, len(self.workers) + 2)
-            fair = -(-len(self.waiting) // (2 * sharing - 1))
-            return [self.waiting.popleft() for _ in range(min(fair, self.most))]
+            turns = max(2 * sharing - 1, -(-len(self.waiting) // self.most))
+            return [self.waiting.popleft() for _ in range(-(-len(self.waiting) // turns))]
 
     def _keep(self, taken: list[int], results: list[R]) -> None:
         self.results.update(zip(taken, results, strict=True))

@@ -25,7 +25,7 @@ from inrush_core.workers import one_thread, share_out
 
 MAX_TRAINING_FIT_ROWS = 1000
 # Fits advance in step only while their arrays are so small that each call costs more than its work.
-MOST_IN_STEP, ROWS_IN_STEP = 8, 500
+MOST_IN_STEP, ROWS_IN_STEP = 12, 500
 # Each test row has a column replaced this often; or less, for about this many rows in all.
 IMPORTANCE_DRAWS, IMPORTANCE_ROWS = 20, 2000
 

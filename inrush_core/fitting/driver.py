@@ -1,5 +1,6 @@
 """The one loop that runs every optimizer: it counts evaluations and keeps the best."""
 
+import math
 from collections.abc import Callable, Iterator
 
 import attrs
@@ -91,7 +92,7 @@ def minimize_steps(
                     break
             points = part.shaped("propose", asked, None, len(box.lower))
             points = points[: limit - budget.evaluations]
-            if not ((points >= box.lower) & (points <= box.upper)).all():
+            if not box.holds(points):
                 raise part.fault(tr("propose yielded NaN or a point outside the box; use box.clip"))
             empty_asks = 0 if len(points) else empty_asks + 1
             if empty_asks > RUNAWAY:
@@ -99,19 +100,14 @@ def minimize_steps(
             if empty_asks:
                 fitness = np.zeros(0)
                 continue
-            scores = np.asarray((yield from objective(points)), dtype=float)
-            usable = np.isfinite(scores)
-            fitness = np.where(usable, scores, np.inf)
+            fitness, mean = _usable(np.array((yield from objective(points)), dtype=float))
             budget.evaluations += len(points)
             winner = fitness.argmin()
             if best_point is None or fitness[winner] < best:
                 best, best_point = float(fitness[winner]), points[winner].copy()
-            kept = scores[usable]
-            curve.append(
-                (budget.evaluations, best, (kept / len(kept)).sum() if len(kept) else np.inf)
-            )
-            advance(budget.spent() - shown)
-            shown = budget.spent()
+            curve.append((budget.evaluations, best, mean))
+            advance((spent := budget.spent()) - shown)
+            shown = spent
             if target is not None and best <= target:
                 stopped_by = "target"
                 break
@@ -123,3 +119,12 @@ def minimize_steps(
     if best_point is None:
         raise part.fault(tr("propose yielded no points"))
     return Minimum(best_point, best, budget.evaluations, stopped_by, np.array(curve))
+
+
+def _usable(scores: Array) -> tuple[Array, float]:
+    """The fitness, which is +inf for a failure, and the mean of the others."""
+    if math.isfinite(total := sum(scores.tolist())):
+        return scores, total / len(scores)
+    usable = np.isfinite(scores)
+    kept = scores[usable]
+    return np.where(usable, scores, np.inf), (kept / len(kept)).sum() if len(kept) else np.inf

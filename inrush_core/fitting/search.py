@@ -11,7 +11,8 @@ from inrush_core.data.rows import Rows
 from inrush_core.data.seeds import derive_seed, stream
 from inrush_core.errors import InrushError
 from inrush_core.fitting.driver import Minimum, minimize_steps
-from inrush_core.fitting.fitness import InnerFolds, score
+from inrush_core.fitting.fitness import Population, score
+from inrush_core.fitting.inner_folds import InnerFolds
 from inrush_core.fitting.lockstep import Steps
 from inrush_core.fitting.stages import adds_rows, apply_preprocess, fit_preprocess
 from inrush_core.messages import tr
@@ -84,7 +85,10 @@ class Objective:
         if self.recipe.search.split == "redrawn":
             self.draw = int(self.redraws.integers(1, 2**31))
         if not self.recipe.search.space:
-            return (yield from self._score([self.trial] * len(points), points))
+            count, trial = len(points), self.trial
+            same = [trial] * count, [trial.learner.plugin] * count
+            population = Population(*same, points, self._inner_folds(trial), self.seed)
+            return (yield from score(population, self.failures, shared=id(self.recipe)))
         if self.recipe.search.weights or self.draw:
             return (yield from self._score_alike(points))
         # Settings that come up again, as a clone's or a whole number's do, are not fitted again.
@@ -122,7 +126,8 @@ class Objective:
     def _score(self, recipes: list[Recipe], points: Array) -> Steps[Array]:
         folds = self._inner_folds(recipes[0])
         weights = starting_weights(self.recipe, points, weight_count(recipes[0], folds[0].rows))
-        return score(recipes, weights, folds, self.seed, self.failures)
+        learners = [each.learner.plugin for each in recipes]
+        return score(Population(recipes, learners, weights, folds, self.seed), self.failures)
 
     def _prepare(self, recipe: Recipe) -> tuple[Rows, State]:
         """The rows to rank on, transformed and with none added, and what transformed them."""

@@ -50,7 +50,11 @@ class Part(Generic[P]):
     def __exit__(
         self, kind: type | None, error: BaseException | None, traceback: TracebackType | None
     ) -> None:
-        if isinstance(error, Exception | SystemExit) and not isinstance(error, InrushError):
+        if (
+            kind
+            and isinstance(error, Exception | SystemExit)
+            and not isinstance(error, InrushError)
+        ):
             raise PluginError(
                 tr("{part} failed: {cause}", part=self.label, cause=cause(error)),
                 code="plugin_failed",
@@ -71,8 +75,10 @@ class Part(Generic[P]):
                         dtype=value.dtype,
                     )
                 )
-            lengths = zip(shape, value.shape, strict=True)
-            if all(wanted in (None, length) for wanted, length in lengths):
+            for size, length in zip(shape, value.shape, strict=True):
+                if size is not None and size != length:
+                    break
+            else:
                 return value
         found = (
             tr("shape {shape}", shape=str(value.shape))

@@ -7,6 +7,7 @@ required: the core loops for a plugin that offers no batched form.
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias, TypeVar
 
 import attrs
@@ -243,8 +244,21 @@ class Box:
         return rng.uniform(self.lower, self.upper, (count, len(self.lower)))
 
     def clip(self, points: Array) -> Array:
-        inside: Array = np.minimum(np.maximum(points, self.lower), self.upper)
+        whole = np.shape(points)[-1:] == (len(self.lower),)
+        lower, upper = self._ends if whole else (self.lower, self.upper)
+        inside: Array = np.minimum(np.maximum(points, lower), upper)
         return inside
+
+    def holds(self, points: Array) -> bool:
+        """Whether every point is inside, and none is NaN."""
+        lower, upper = self._ends
+        return bool(np.count_nonzero((points >= lower) & (points <= upper)) == points.size)
+
+    @cached_property
+    def _ends(self) -> list[Array]:
+        """One number where all coordinates share it, as that is quicker to compare with."""
+        ends = map(np.asarray, (self.lower, self.upper))
+        return [end[0] if len(set(end.tolist())) == 1 else end for end in ends]
 
 
 class Budget(Protocol):

@@ -20,6 +20,9 @@ SHORT = {"optimizer.iterations": 3, "optimizer.population": 8}
     [
         ("gwo-elm", SHORT | {"optimizer.iterations": 20}),
         ("gwo-elm", SHORT | {"optimizer.use": "ssa", "preprocess": ["minmax", "noise"]}),
+        ("gwo-elm", SHORT | {"search.fitness": "macro-f1", "learner.hidden": 40}),
+        ("gwo-elm", SHORT | {"search.split": "redrawn", "intercept": True}),
+        ("ga-dsvd-esn", SHORT),
         ("pca-issa-bp", SHORT | {"learner.epochs": 150, "learner.goal": 0.03}),
         ("n-bp", {"learner.epochs": 40}),
         ("elman", {"learner.epochs": 5}),

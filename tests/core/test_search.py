@@ -1,8 +1,10 @@
 from functools import partial
+from itertools import islice
 
 import attrs
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn import metrics
 
 from frozen import frozen_mine
@@ -19,7 +21,7 @@ from inrush_core import (
 from inrush_core.fitting import fitness, lockstep
 from inrush_core.fitting.search import Objective, starting_weights, tuned, weight_count
 from inrush_core.fitting.stages import apply_learner, fit_learner, with_targets
-from inrush_plugins.optimizers.gwo import GreyWolf, hunt
+from inrush_plugins.optimizers.gwo import GreyWolf, _draws, hunt
 
 BOX = Box(np.full(4, -5.0), np.full(4, 5.0))
 HIDDEN = {"search.space.learner.hidden": {"int": [3, 12]}}
@@ -112,7 +114,7 @@ def test_chunks_and_the_plain_loop_change_nothing(monkeypatch):
     whole = both_ways("gwo-elm", double)[0]
     monkeypatch.setattr(fitness, "CHUNK_FLOATS", 7000)
     np.testing.assert_allclose(both_ways("gwo-elm", double)[0], whole)
-    monkeypatch.setattr(fitness, "_stacked", lambda *_: iter(()))
+    monkeypatch.setattr(fitness, "_features", lambda *_: [])
     np.testing.assert_allclose(both_ways("gwo-elm", double)[0], whole, rtol=1e-5)
 
 
@@ -177,13 +179,24 @@ def test_the_driver_stops_a_faulty_optimizer(point, words):
 
 
 def test_one_worked_move_of_the_wolves():
-    class Draws:
-        def random(self, shape):
-            return np.array([[0.75, 0.25, 0.5], [0.5, 1.0, 0.1]]).reshape(shape)
-
     # A = 1, -1, 0 and C = 1, 2, 0.2, so the steps are 1 - |1 - 5|, 2 + |4 - 5| and 3.
-    moved = hunt(np.array([[5.0]]), np.array([[1.0], [2.0], [3.0]]), 2.0, Draws())
+    draws = 2 * np.array([[0.75, 0.25, 0.5], [0.5, 1.0, 0.1]])[..., None, None] - 1
+    moved = hunt(np.array([[5.0]]), np.array([[1.0], [2.0], [3.0]]), 2.0, draws)
     assert moved.item() == pytest.approx((-3 + 3 + 3) / 3)
+
+
+@pytest.mark.parametrize("bits", [np.random.PCG64, np.random.MT19937])
+def test_the_wolves_draws_are_uniform_and_fresh(bits):
+    draws = np.array(list(islice(_draws((2, 3, 7, 11), np.random.Generator(bits(0))), 200)))
+    assert stats.kstest(draws.ravel(), stats.uniform(-1, 2).cdf).pvalue > 0.01
+    assert np.abs(np.corrcoef(draws.reshape(200, -1)) - np.eye(200)).max() < 0.25
+
+
+def test_a_box_holds_what_it_clips():
+    uneven = Box(np.array([0.0, -1.0]), np.ones(2))
+    assert uneven.clip(np.array([[-3.0, -3.0], [0.5, 2.0]])).tolist() == [[0, -1], [0.5, 1]]
+    assert uneven.holds(np.array([[0.0, -1.0]])) and not uneven.holds(np.array([[-1.0, 0.0]]))
+    assert BOX.clip(9.0).tolist() == [5.0] * 4
 
 
 def test_the_siege_spends_extra_evaluations_near_the_leader():

@@ -37,21 +37,21 @@ class Elm(FeatureLearner):
         return {"layer": layer}
 
     def features(self, state: State, x: Array) -> Array:
+        return self._hidden(state["layer"], x).astype(float, copy=False)
+
+    def _hidden(self, layer: Array, x: Array) -> Array:
         """Takes layers with leading axes too, all in one matrix product."""
-        layer = state["layer"].astype(self.precision, copy=False)
-        inputs = np.ones((x.shape[1] + 1, len(x)), self.precision)
-        inputs[:-1] = x.T
-        hidden = ACTIVATIONS[self.activation].apply(layer.reshape(-1, len(inputs)) @ inputs)
-        return hidden.reshape(*layer.shape[:-1], len(x)).astype(float, copy=False).mT
+        inputs = np.empty((x.shape[1] + 1, len(x)), self.precision)
+        inputs[:-1], inputs[-1] = x.T, 1
+        hidden = layer.astype(self.precision, copy=False).reshape(-1, len(inputs)) @ inputs
+        return ACTIVATIONS[self.activation].apply(hidden).reshape(*layer.shape[:-1], len(x)).mT
 
     @classmethod
     def features_batch(cls, batch: Batch[Self]) -> Array:
         learners, rows, weights = batch.learners, batch.rows, batch.weights
         first = learners[0]
         if weights is not None and learners.count(first) == len(learners):
-            return first.features(
-                {"layer": weights.reshape(len(weights), first.hidden, -1)}, rows.x
-            )
+            return first._hidden(weights.reshape(len(weights), first.hidden, -1), rows.x)
         features = np.zeros((len(learners), len(rows), max(each.hidden for each in learners)))
         for at, each in enumerate(learners):
             state = each.build(rows, batch.rng(), None if weights is None else weights[at])

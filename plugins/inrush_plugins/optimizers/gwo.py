@@ -1,5 +1,7 @@
 """The grey wolf optimizer."""
 
+from collections.abc import Iterator
+
 import attrs
 import numpy as np
 
@@ -7,6 +9,7 @@ from inrush_core import Array, Box, Budget, Optimizer, Proposals, Register, hook
 
 LEADERS = 3
 SIEGE_RADIUS = 0.1
+_DRAWN_AT_ONCE = 2**15
 
 
 @attrs.frozen
@@ -25,8 +28,8 @@ class GreyWolf(Optimizer):
     def propose(self, box: Box, budget: Budget, rng: np.random.Generator) -> Proposals:
         wolves = box.sample(self.population, rng)
         leaders, leading = _best(wolves, (yield wolves))
-        for spent in budget:
-            wolves = box.clip(hunt(wolves, leaders, 2 * (1 - spent), rng))
+        for spent, draws in zip(budget, _draws((2, LEADERS, *wolves.shape), rng), strict=False):
+            wolves = box.clip(hunt(wolves, leaders, 2 * (1 - spent), draws))
             fitness = yield wolves
             if self.siege:
                 radius = SIEGE_RADIUS * (box.upper - box.lower) * (1 - spent)
@@ -37,20 +40,33 @@ class GreyWolf(Optimizer):
                     better = scores < fitness[near]
                     wolves, fitness = wolves.copy(), fitness.copy()
                     wolves[near[better]], fitness[near[better]] = tried[better], scores[better]
-            if fitness.min() < leading[-1]:
+            if fitness[fitness.argmin()] < leading[-1]:
                 leaders, leading = _best(
                     np.concatenate([leaders, wolves]), np.concatenate([leading, fitness])
                 )
 
 
-def hunt(wolves: Array, leaders: Array, a: float, rng: np.random.Generator) -> Array:
-    """One move of the pack, worked in place in the array of random draws."""
-    spread, reach = rng.random((2, LEADERS, *wolves.shape))
-    reach *= 2 * leaders[:, None]
+def _draws(shape: tuple[int, ...], rng: np.random.Generator) -> Iterator[Array]:
+    """Each move's values of 2r - 1. Sixteen bits are plenty, and a word then gives four."""
+    size = int(np.prod(shape))
+    moves = max(1, _DRAWN_AT_ONCE // size)
+    while True:
+        words = rng.integers(2**64, size=-(-moves * size // 4), dtype=np.uint64)
+        for drawn in words.view("<i2")[: moves * size].reshape(moves, *shape):
+            draws = drawn.astype(float)
+            draws *= 2.0**-15
+            yield draws
+
+
+def hunt(wolves: Array, leaders: Array, a: float, draws: Array) -> Array:
+    """One move of the pack, worked in place in the draws for A and for C."""
+    spread, reach = draws
+    reach += 1
+    reach *= leaders[:, None]
     reach -= wolves
-    spread -= 0.5
-    spread *= np.abs(reach, out=reach)
-    moved: Array = (leaders.sum(axis=0) - 2 * a * spread.sum(axis=0)) / LEADERS
+    moved: Array = np.einsum("lwd,lwd->wd", spread, np.abs(reach, out=reach))
+    moved *= -a / LEADERS
+    moved += np.add.reduce(leaders) / LEADERS
     return moved
 
 

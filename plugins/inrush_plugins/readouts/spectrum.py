@@ -71,13 +71,14 @@ def solve_normal_equations(gram: Array, cross: Array, penalty: float = 0.0) -> A
     work[:, width:] = cross.reshape(-1, width, outputs).transpose(1, 2, 0)
     diagonal = work.reshape(-1, work.shape[-1])[:: width + outputs + 1]
     diagonal += diagonal.sum(axis=0) * (8 * EPSILON) + (penalty + 1e-300)
-    scaled = np.empty_like(work)
+    inverse = np.empty_like(diagonal)
     for at in range(width):
-        row = work[at, at:]
         if at:
-            row -= np.einsum("kp,kcp->cp", scaled[:at, at], work[:at, at:])
-        np.divide(row, row[0], out=scaled[at, at:])
-    solved = scaled[:, width:]
-    for at in range(width - 1, 0, -1):
-        solved[:at] -= scaled[:at, at, None] * solved[at]
-    return np.ascontiguousarray(solved.transpose(2, 0, 1)).reshape(cross.shape)
+            work[at, at:] -= np.einsum("kp,kcp->cp", work[:at, at] * inverse[:at], work[:at, at:])
+        np.divide(1, diagonal[at], out=inverse[at])
+    solved = work[:, width:]
+    for at in reversed(range(width)):
+        if (later := at + 1) < width:
+            solved[at] -= np.einsum("kp,kcp->cp", work[at, later:width], solved[later:])
+        solved[at] *= inverse[at]
+    return solved.transpose(2, 0, 1).reshape(cross.shape)
