@@ -44,6 +44,15 @@ def test_the_readme_commands(cli):
 
 
 @pytest.mark.parametrize(
+    "page", ["verdict.md", "context.md", "advice.md", "monitoring.md", "mine-file.md", "reports.md"]
+)
+def test_the_commands_for_a_mine(page, cli):
+    for line in blocks(f"docs/{page}", "sh")[0].splitlines():
+        result = cli(*shlex.split(line, comments=True)[1:])
+        assert result.status == 0, result.err
+
+
+@pytest.mark.parametrize(
     "page", ["python.md", "verdict.md", "studies.md", "mine-file.md", "monitoring.md", "advice.md"]
 )
 def test_the_python_examples(page, capsys):
