@@ -14,7 +14,10 @@ NEUTRAL_BICARBONATE = 30.0
 
 
 def acid_states(table: WaterTable, series: Series) -> Array:
-    """Watch at one acid sample and alarm at two, unless the site began as acid water."""
+    """Watch at one acid sample and alarm at two, unless the site began as acid water.
+
+    Like any alarm, it ends only at two samples in a row that are not acid.
+    """
     ph = table.column("pH")
     acid = (ph < ACID_PH) | is_acid_drainage(table)
     neutral = np.where(np.isnan(ph), table.column("HCO3") > NEUTRAL_BICARBONATE, ph > NEUTRAL_PH)
@@ -23,6 +26,8 @@ def acid_states(table: WaterTable, series: Series) -> Array:
     began = series.last_of(telling & (before == NONE))
     # With no earlier pH or bicarbonate, any sample but the site's first counts as having turned.
     was_sweet = neutral[began] | (acid[began] & (began > series.starts[series.stretch]))
-    states = np.where(acid & was_sweet, np.where(acid[before] & (before != NONE), ALARM, WATCH), 0)
+    turned, follows_acid = acid & was_sweet & telling, acid[before] & (before != NONE)
+    raised = series.last_of(turned & follows_acid)
+    ended = series.last_of(telling & ~acid & ~follows_acid)
     last = series.last_of(telling)
-    return np.where(last == NONE, LEARNING, states[last])
+    return np.select([raised > ended, turned[last] & (last != NONE)], [ALARM, WATCH], LEARNING)
