@@ -7,6 +7,7 @@ import pytest
 from frozen import frozen_mine
 from inrush_water import monitor
 from inrush_water.chemistry.ions import MAJOR_IONS
+from inrush_water.monitoring import foresight
 from inrush_water.samples.table import concatenate
 from monitoring.made_series import HAZARD, codes, follow, letters, site, table, water
 
@@ -201,6 +202,26 @@ def test_water_that_turns_acid_is_a_hazard_whatever_the_baseline_holds():
     assert "old workings" in result.text()
     always = table("face", range(20, 26), pH=[3.2] * 6, EC=[4000] * 6)
     assert follow(always)["face"].state == "steady"
+
+
+@pytest.mark.parametrize(
+    ("ph", "states"), [([4, 4, 7, 7], "WAAs"), ([4, 4, 7, 4, 7], "WAAAA"), ([4, 7, 4], "WsW")]
+)
+def test_an_acid_alarm_ends_only_at_two_neutral_samples_in_a_row(ph, states):
+    result = follow(site(QUIET), table("face", range(250, 251 + len(ph)), pH=[8.1, *ph]))
+    assert letters(result).endswith(states)
+
+
+def test_judging_samples_ahead_of_their_turn_changes_nothing(monkeypatch):
+    shares = [0] * 40 + [0.08, 0] * 3 + [0.3] * 15 + [0] * 25
+    meter = table("face", np.arange(15, 2500, 11), EC=1900 + 40 * np.sin(np.arange(226)))
+    tables = site(shares), meter, site(shares[20:], "roadway", scatter=0.08, seed=1)
+    ahead = follow(*tables)
+    monkeypatch.setattr(foresight, "FEW_SITES", 0)
+    in_turn = follow(*tables)
+    assert {"s", "A"} <= set(letters(in_turn))
+    np.testing.assert_array_equal(ahead.states, in_turn.states)
+    np.testing.assert_allclose(ahead.added, in_turn.added, atol=1e-5)
 
 
 @pytest.mark.parametrize("own", ["coal sandstone", "loose layer", "Taiyuan limestone"])

@@ -9,6 +9,7 @@ from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.findings import refuse
+from inrush_water.mixing.scale import find_knees
 from inrush_water.samples.context import CONTEXT
 from inrush_water.samples.table import WaterTable
 
@@ -19,8 +20,6 @@ FURTHER = ("Sr", "Li", "B", "Br", "F", "d18O", "d2H")
 UNMIXED = ("pH", "Eh", *CONTEXT)
 EC_PER_MEQ = 90.0
 """µS/cm for each meq/L. The rule of thumb is 100, and Ohio's wells give a little under 90."""
-KNEE = 0.2
-"""Under this part of an analyte's usual value, differences stop being relative."""
 TEMPERATURE_OFFSET = 20.0
 """A water is not twice as warm at 2 °C as at 1 °C."""
 
@@ -69,11 +68,7 @@ class Analytes:
 def _offset(name: str, column: Array) -> float:
     if name == "temperature":
         return TEMPERATURE_OFFSET
-    known = column[~np.isnan(column)]
-    if (known < 0).any():
-        # An isotope ratio: far enough from zero for the scale to be nearly linear.
-        return 10 * float(np.abs(known).max())
-    return KNEE * float(max(np.median(known), 0.1 * known.mean())) if known.any() else 1.0
+    return 1.0 if np.isnan(column).all() else float(find_knees(column[:, None])[0])
 
 
 def with_implied(table: WaterTable, names: Sequence[str]) -> Array:

@@ -5,7 +5,7 @@ import numpy as np
 
 from inrush_core import Array
 from inrush_water.monitoring.batches import NONE, distance_over_present, outer
-from inrush_water.monitoring.evidence import weigh
+from inrush_water.monitoring.evidence import added_shares, weigh
 from inrush_water.monitoring.own_water import FADING, OwnWater, own_water
 from inrush_water.monitoring.series import Series
 from inrush_water.monitoring.waters import Waters
@@ -31,9 +31,9 @@ class History:
         """They are never replaced, so that a slow drift cannot become the normal."""
 
     def add(self, stretches: Array, rows: Array, is_usual: Array) -> None:
-        self.recent[stretches] = np.column_stack([self.recent[stretches, 1:], rows])
-        room = is_usual & (self.first[stretches, 0] == NONE)
-        self.first[stretches[room]] = np.column_stack([self.first[stretches[room], 1:], rows[room]])
+        _push(self.recent, stretches, rows)
+        if (room := is_usual & (self.first[stretches, 0] == NONE)).any():
+            _push(self.first, stretches[room], rows[room])
 
     def forget(self, stretches: Array) -> None:
         self.recent[stretches] = self.first[stretches] = NONE
@@ -43,17 +43,25 @@ class History:
         return count
 
 
+def _push(queues: Array, stretches: Array, rows: Array) -> None:
+    queues[stretches, :-1], queues[stretches, -1] = queues[stretches, 1:], rows
+
+
 @attrs.frozen(eq=False)
 class Judgement:
     own: OwnWater
     """The recent or the first water, whichever shows a blend more clearly."""
-    blends: Array
+    added: Array
+    """(samples, sources, 3): the share and its interval."""
     sources: Array
     odds: Array
     distance: Array
     """Squared, from the further of the two."""
     measured: Array
     """How many analytes could be compared."""
+
+    def __getitem__(self, index: Array) -> "Judgement":
+        return Judgement(*(each[index] for each in attrs.astuple(self, recurse=False)))
 
 
 @attrs.frozen(eq=False)
@@ -77,10 +85,21 @@ class Judge:
         values: Array = (self.series.values[rows] - self.lab_shifts[rows])[:, : self.width]
         return values
 
-    def judge(self, rows: Array, days: Array) -> Judgement:
-        """`days` is the time that the site's water is taken to have wandered up to."""
-        values = self.values(rows)
-        recent, first = (self._own(rows, days, self.width, is_first) for is_first in (False, True))
+    def earlier(self, rows: Array) -> Array:
+        """For each, its site's recent rows and then its first; for a reading, the analyses' too."""
+        at = self.series.stretch[rows]
+        analyses = [self.analyses.earlier(rows)] if self.analyses else []
+        return np.hstack([self.history.recent[at], self.history.first[at], *analyses])
+
+    def judge(self, rows: Array, until: Array, earlier: Array) -> Judgement:
+        """`until` is the sample up to whose time the site's water is taken to have wandered.
+
+        The answer follows from the arguments alone, and not from the history as it now stands.
+        """
+        values, days = self.values(rows), self.series.days[until]
+        recent, first = (
+            self._own(rows, days, earlier, self.width, is_first) for is_first in (False, True)
+        )
         evidence = weigh(values, recent, self.waters)
         blends, sources, odds = evidence.blends, evidence.sources, evidence.odds
 
@@ -104,7 +123,7 @@ class Judge:
             distance_over_present(values - w.centre, w.scatter - w.wander) for w in (recent, first)
         ]
         measured = (~np.isnan(values - own.centre)).sum(axis=1)
-        return Judgement(own, blends, sources, odds, np.maximum(*distances), measured)
+        return Judgement(own, added_shares(blends), sources, odds, np.maximum(*distances), measured)
 
     def distance(self, rows: Array, others: Array, own: OwnWater) -> tuple[Array, Array]:
         """Squared, from other samples and from the site's own water, on what all three have."""
@@ -126,9 +145,9 @@ class Judge:
             self.waters,
         ).odds
 
-    def _own(self, rows: Array, days: Array, width: int, is_first: bool) -> OwnWater:
-        series, history = self.series, self.history
-        earlier = (history.first if is_first else history.recent)[series.stretch[rows]]
+    def _own(self, rows: Array, days: Array, known: Array, width: int, is_first: bool) -> OwnWater:
+        series = self.series
+        earlier = known[:, RECENT : RECENT + FIRST] if is_first else known[:, :RECENT]
         gone = np.where(earlier == NONE, np.nan, 0)
         source = series.values if width == self.width else series.implied
         shifts = self.lab_shifts[earlier, :width]
@@ -146,7 +165,7 @@ class Judge:
         if self.analyses is None:
             return own
         lacking = np.isnan(own.centre)
-        by_ions = self.analyses._own(rows, days, width, is_first)
+        by_ions = self.analyses._own(rows, days, known[:, RECENT + FIRST :], width, is_first)
         scatter = by_ions.scatter + IMPLIED_ERROR**2 * np.eye(width)
         return OwnWater(
             np.where(lacking, by_ions.centre, own.centre),

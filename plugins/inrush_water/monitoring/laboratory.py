@@ -5,10 +5,10 @@ only if added water cannot explain it.
 """
 
 from collections.abc import Iterator
+from math import erfc
 
 import attrs
 import numpy as np
-from scipy.special import ndtr
 
 from inrush_core import Array
 from inrush_water.monitoring.batches import median, outer, squared_distance
@@ -107,7 +107,7 @@ def _shared_step(jumps: Array, noise: Array) -> Array:
     error = 1.25 * spread / np.sqrt(len(jumps))
     step *= np.abs(step) > np.maximum(3 * error, LEAST_STEP)
     gains = _fit(jumps - step, noise) - _fit(jumps, noise)
-    expected = ndtr(np.sqrt(squared_distance(step[None], noise[None])[0]) / 2)
+    expected = erfc(-np.sqrt(squared_distance(step[None], noise[None])[0] / 8)) / 2
     is_shared = gains.sum() > 2 * DECISIVE and (gains > 0).mean() >= expected - 0.2
     return step if is_shared else 0 * step
 

@@ -3,9 +3,9 @@
 import attrs
 import numpy as np
 
-from inrush_core import Array
+from inrush_core import Array, task, tr
 from inrush_water.monitoring.batches import NONE
-from inrush_water.monitoring.evidence import added_shares
+from inrush_water.monitoring.foresight import Foresight
 from inrush_water.monitoring.judging import FIRST, History, Judge, Judgement
 from inrush_water.monitoring.neighbours import widening
 from inrush_water.monitoring.seasons import Seasons
@@ -52,21 +52,24 @@ class Trace:
 
 
 def follow(series: Series, waters: Waters, lab_shifts: Array) -> Trace:
-    walk, empty = _Walk(series, waters, lab_shifts), series.is_empty
+    walk = _Walk(series, waters, lab_shifts)
     place = np.arange(len(series)) - series.starts[series.stretch]
     order = np.argsort(place, kind="stable")
-    for rows in np.split(order, np.flatnonzero(np.diff(place[order])) + 1):
-        for lane, mine in zip(walk.lanes, (True, False), strict=True):
-            if (chosen := rows[(series.is_analysis[rows] == mine) & ~empty[rows]]).size:
-                walk.step(lane, chosen)
-        walk.trace.state[rows] = walk.state[series.stretch[rows]]
+    with task(tr("Looking at the monitored sites"), len(series)) as advance:
+        for rows in np.split(order, np.flatnonzero(np.diff(place[order])) + 1):
+            for lane in walk.lanes:
+                if (chosen := rows[lane.has[rows]]).size:
+                    walk.step(lane, chosen)
+            walk.trace.state[rows] = walk.state[series.stretch[rows]]
+            advance(len(rows))
     return walk.trace
 
 
 class _Lane:
     """The analyses, or the readings, of every stretch."""
 
-    def __init__(self, judge: Judge) -> None:
+    def __init__(self, judge: Judge, has: Array) -> None:
+        self.has, self.foresight = has, Foresight(judge, np.flatnonzero(has))
         self.judge, self.history, self.seasons = judge, judge.history, Seasons(judge)
         self.pending = np.full(len(judge.series.starts), NONE)
         """The last sample. It joins the history only once the next has failed to confirm it."""
@@ -79,7 +82,10 @@ class _Walk:
         wider = widening(series, waters)
         analyses = Judge(series, lab_shifts, wider, waters, History(stretches))
         readings = Judge(series, lab_shifts, wider, waters, History(stretches), analyses)
-        self.lanes = (_Lane(analyses), _Lane(readings))
+        self.lanes = (
+            _Lane(analyses, series.is_analysis & ~series.is_empty),
+            _Lane(readings, ~series.is_analysis & ~series.is_empty),
+        )
         self.state = np.full(stretches, LEARNING)
         self.raised_by = np.full(stretches, NONE)
         """The sample that the state rests on: for an alarm, its first."""
@@ -99,10 +105,11 @@ class _Walk:
         series, at = self.series, self.series.stretch[rows]
         was, before, raised_by = self.state[at], lane.pending[at], self.raised_by[at]
         # The allowance for wander stops growing in an alarm, or time alone would end it.
-        found = lane.judge.judge(rows, series.days[np.where(was == ALARM, raised_by, rows)])
+        found = lane.foresight.judge(rows, np.where(was == ALARM, raised_by, rows), before)
         self._record(rows, found)
 
-        seen = lane.history.count(at) + (before != NONE)
+        count = lane.history.count(at)
+        seen = count + (before != NONE)
         quiet = np.where((seen < ENOUGH_SAMPLES) & (was == LEARNING), LEARNING, STEADY)
         self.farness[rows] = found.distance / (FAR[0] + FAR[1] * found.measured)
         far = self.farness[rows] > 1
@@ -110,7 +117,7 @@ class _Walk:
 
         # Nothing is confirmed against a first analysis that is itself in doubt.
         doubtful = series.is_doubtful[rows]
-        unfounded = (lane.history.count(at) == 1) & ~doubtful
+        unfounded = (count == 1) & ~doubtful
         unfounded &= series.is_doubtful[lane.history.recent[at, -1]]
         state = np.where(self._is_confirmed(lane, rows, found) & ~unfounded, ALARM, alone)
         state = self._allow_for_season(lane, rows, found, state)
@@ -135,7 +142,7 @@ class _Walk:
         trace, width, judged = self.trace, found.own.centre.shape[1], found.measured > 0
         rows = rows[judged]
         trace.odds[rows], trace.sources[rows] = found.odds[judged], found.sources[judged]
-        trace.added[rows] = added_shares(found.blends[judged])
+        trace.added[rows] = found.added[judged]
         trace.own[rows, :width] = found.own.centre[judged]
         trace.noise[rows, :width] = np.diagonal(found.own.scatter, axis1=1, axis2=2)[judged]
 
@@ -143,9 +150,10 @@ class _Walk:
         series, odds, at = self.series, self.trace.odds, self.series.stretch[rows]
         was, before, watched = self.state[at], lane.pending[at], self.raised_by[at]
         gap = np.maximum(series.days[rows] - series.days[lane.history.recent[at, -1]], 0)
-        caution = CAUTION * np.maximum(FIRST - lane.history.count(at), 0)
+        count = lane.history.count(at)
+        caution = CAUTION * np.maximum(FIRST - count, 0)
         # Water has less time to change by itself in hours than in months.
-        caution *= np.where(lane.history.count(at) > 0, 1 - 0.3 * np.exp(-gap / WEEK), 1)
+        caution *= np.where(count > 0, 1 - 0.3 * np.exp(-gap / WEEK), 1)
         doubtful = series.is_doubtful
 
         sure = (
@@ -180,8 +188,9 @@ class _Walk:
         at = self.series.stretch[rows]
         # A first reading that already departs from the analyses is not the site's own water.
         is_first = (lane.history.count(at) == 0) & (state < CHANGED)
-        lane.history.add(at[is_first], rows[is_first], np.ones(is_first.sum(), dtype=bool))
-        self.trace.added[rows[is_first & np.isnan(self.trace.odds[rows])]] = 0
+        if is_first.any():
+            lane.history.add(at[is_first], rows[is_first], np.ones(is_first.sum(), dtype=bool))
+            self.trace.added[rows[is_first & np.isnan(self.trace.odds[rows])]] = 0
 
         before = lane.pending[at]
         then = self.trace.state[before]

@@ -1,6 +1,7 @@
 """What the baseline teaches: the waters that could be added, and how much one site scatters."""
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 
 import attrs
 import numpy as np
@@ -84,7 +85,7 @@ class Waters:
         scaled = analytes.scaled(with_implied(baseline, analytes.names))
         sites = _sites(baseline)
         waters = {
-            source: _filled(np.array([median(scaled[rows]) for rows in sites[source]]))
+            source: _filled(_of_each_site(scaled, sites[source]))
             for source in names
             if priors.get(source, 1) > 0
         }
@@ -108,9 +109,9 @@ class Waters:
         ]
         usual = _usual_scatter(analytes.names, np.concatenate(deviations))
         measured = analytes.scaled(baseline.matrix(analytes.names))
-        steps = np.concatenate(
-            [np.diff(measured[rows], axis=0) for each in sites.values() for rows in each]
-        )
+        pairs = [pair for each in sites.values() for rows in each for pair in pairwise(rows)]
+        earlier, later = np.array(pairs, dtype=int).reshape(-1, 2).T
+        steps = measured[later] - measured[earlier]
         steps = steps[np.nan_to_num(steps).any(axis=1)]
         scatter = _learned_scatter(steps / np.sqrt(2), usual)
         return cls(
@@ -137,6 +138,16 @@ def _sites(baseline: WaterTable) -> dict[str | None, list[list[int]]]:
         site = baseline.sites[row] if baseline.sites else None
         rows.setdefault(baseline.sources[row], {}).setdefault(site or row, []).append(row)
     return {source: list(sites.values()) for source, sites in rows.items()}
+
+
+def _of_each_site(values: Array, sites: Sequence[list[int]]) -> Array:
+    """The medians. Sites with as many rows as each other are taken together."""
+    counts = np.array([len(rows) for rows in sites])
+    medians = np.empty((len(sites), values.shape[1]))
+    for count in np.unique(counts).tolist():
+        rows = np.array([each for each in sites if len(each) == count])
+        medians[counts == count] = median(values[rows], axis=1)
+    return medians
 
 
 def _filled(waters: Array) -> Array:
