@@ -13,6 +13,7 @@ import attrs
 import numpy as np
 
 from inrush_core import DataError, InrushError, listed, load_recipe, tr
+from inrush_water.api.opening import fit_table, paths
 from inrush_water.api.results import FittedBaseline
 from inrush_water.findings import Finding
 from inrush_water.mine.database import MineFileError, insert, opened
@@ -21,7 +22,7 @@ from inrush_water.samples.as_json import table_to_json
 from inrush_water.samples.table import WaterTable
 from inrush_water.storage.mine_file import MineFile
 from inrush_water.storage.models import load_baseline, save_baseline
-from inrush_water.verdict.baseline import Baseline, Choice
+from inrush_water.verdict.baseline import Baseline
 from inrush_water.verdict.knowledge import Knowledge
 
 
@@ -60,30 +61,26 @@ def validated_record(baseline: Baseline) -> dict[str, Any]:
 class MineBaselines:
     def __init__(self, mine: MineFile) -> None:
         self._mine, self._lock = mine, Lock()
-        self._revision, self._digest = -1, ""
-        self._fitted: FittedBaseline | None = None
+        self._fitted: tuple[str, FittedBaseline] | None = None
+        self._digests: dict[int, str] = {}
+        self._revision = -1
 
     def fitted(self, state: MineState) -> FittedBaseline:
         with self._lock:  # so that two requests do not both fit
             if self._fitted is None or self._revision != state.revision:
-                table = labelled_samples(state)
-                digest = _digest(table, state)
-                if self._fitted is None or self._digest != digest:
-                    self._fitted = self._stored(digest) or self._store(
-                        digest, self._fit(table, state)
-                    )
-                    self._fitted = attrs.evolve(self._fitted, written=table)
-                self._revision, self._digest = state.revision, digest
-                self._keep(state.revision, validated_record(self._fitted))
-            return self._fitted
+                digest = self.digest(state)
+                if self._fitted is None or self._fitted[0] != digest:
+                    fitted = self._stored(digest, state) or self._store(digest, self._fit(state))
+                    self._fitted = digest, fitted
+                self._revision = state.revision
+                self._keep(state.revision, validated_record(self._fitted[1]))
+            return self._fitted[1]
 
     def fitted_at(self, revision: int) -> FittedBaseline:
         """An earlier one is fitted afresh, unless nothing that it rests on has changed since."""
         state, latest = self._mine.state(revision), self._mine.state()
-        table = labelled_samples(state)
-        if _digest(table, state) == _digest(labelled_samples(latest), latest):
-            return self.fitted(latest)
-        return self._fit(table, state)
+        is_same = self.digest(state) == self.digest(latest)
+        return self.fitted(latest) if is_same else self._fit(state)
 
     def known_records(self) -> dict[int, dict[str, Any] | None]:
         """The records that need no fit, by revision."""
@@ -103,24 +100,30 @@ class MineBaselines:
             self._keep(revision, known[revision])
         return known[revision]
 
-    def _fit(self, table: WaterTable, state: MineState) -> FittedBaseline:
-        knowledge = Knowledge.from_json(state.knowledge)
-        recipe = load_recipe("default")
-        return self._own(
-            FittedBaseline.of(Choice.of(table, recipe, knowledge=knowledge), recipe, knowledge)
-        )
+    def digest(self, state: MineState) -> str:
+        """Of all that a fit rests on."""
+        if state.revision not in self._digests:
+            # The headers are left out, as a sheet with no labelled sample adds to them too.
+            data = table_to_json(attrs.evolve(labelled_samples(state), readings=()))
+            rests_on = json.dumps([version("inrush"), state.knowledge, data])
+            self._digests[state.revision] = hashlib.sha256(rests_on.encode()).hexdigest()
+        return self._digests[state.revision]
 
-    def _own(self, fitted: FittedBaseline) -> FittedBaseline:
-        return attrs.evolve(fitted, inputs=(Path(self._mine),))
+    def _fit(self, state: MineState) -> FittedBaseline:
+        table, knowledge = labelled_samples(state), Knowledge.from_json(state.knowledge)
+        return fit_table(table, load_recipe("default"), paths(self._mine), knowledge)
 
-    def _stored(self, digest: str) -> FittedBaseline | None:
+    def _stored(self, digest: str, state: MineState) -> FittedBaseline | None:
         with opened(Path(self._mine)) as file:
             row = file.execute("SELECT content FROM model WHERE digest = ?", [digest]).fetchone()
         # One that no longer opens, or no longer gives its answers, is simply fitted again.
         with suppress(InrushError, OSError), TemporaryDirectory() as folder:
             if row:
                 Path(folder, "mine.inrush").write_bytes(row["content"])
-                return self._own(load_baseline(Path(folder, "mine.inrush"), FittedBaseline))
+                saved = load_baseline(Path(folder, "mine.inrush"), FittedBaseline)
+                return attrs.evolve(
+                    saved, inputs=paths(self._mine), written=labelled_samples(state)
+                )
         return None
 
     def _store(self, digest: str, fitted: FittedBaseline) -> FittedBaseline:
@@ -132,12 +135,8 @@ class MineBaselines:
         return fitted
 
     def _keep(self, revision: int, record: dict[str, Any] | None) -> None:
-        if revision not in self.known_records():
-            with suppress(MineFileError), opened(Path(self._mine), to_write=True) as file:
-                insert(file, "records", revision=revision, record=record or "null")
-
-
-def _digest(table: WaterTable, state: MineState) -> str:
-    """Of all that a fit rests on."""
-    rests_on = [version("inrush"), state.knowledge, table_to_json(table)]
-    return hashlib.sha256(json.dumps(rests_on).encode()).hexdigest()
+        with opened(Path(self._mine)) as file:
+            if file.execute("SELECT 1 FROM records WHERE revision = ?", [revision]).fetchone():
+                return
+        with suppress(MineFileError), opened(Path(self._mine), to_write=True) as file:
+            insert(file, "records", revision=revision, record=record or "null")

@@ -2,14 +2,14 @@
 
 import datetime
 from collections.abc import Mapping, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar, cast
 
 import attrs
 import numpy as np
 
-from inrush_core import ReadOptions, is_model_file
+from inrush_core import ReadOptions
+from inrush_water.api import opening
 from inrush_water.api.results import FittedBaseline
 from inrush_water.findings import refuse
 from inrush_water.mine.recognising import is_mine_file
@@ -19,9 +19,7 @@ from inrush_water.samples.table import WaterTable, concatenate
 from inrush_water.sheets import TableLike, pair
 from inrush_water.sheets.reader import set_faults_aside
 from inrush_water.sheets.words.dates import read_time
-from inrush_water.storage.models import load_baseline
 from inrush_water.verdict.knowledge import Knowledge, Names, split_names
-from inrush_water.verdict.resemblance import conserved
 
 if TYPE_CHECKING:
     from inrush_water.api.identifying import BaselineLike
@@ -63,12 +61,7 @@ def opened(
     sample_options: ReadOptions | None,
 ) -> Given:
     """What a saved model or a mine file knows applies, where the call does not say otherwise."""
-    paths = (each for each in (baseline, series) if isinstance(each, str | PathLike))
-    files, normals, mine = (
-        tuple(Path(each).absolute() for each in paths),
-        _new_normals(accept),
-        None,
-    )
+    files, normals, mine = opening.paths(baseline, series), _new_normals(accept), None
     table: TableLike | FittedBaseline
     if is_mine_file(baseline):
         from inrush_water.api.mine_in_use import MineInUse
@@ -76,16 +69,13 @@ def opened(
         mine = MineInUse.of(baseline)
         table, knowledge = mine.labelled(), knowledge.over(mine.knowledge)
         series = mine.series() if series is None else series
-    elif isinstance(baseline, str | Path) and is_model_file(baseline):
-        table = load_baseline(baseline, FittedBaseline)
     else:
-        table = cast("TableLike | FittedBaseline", baseline)
+        table = opening.loaded_if_model(cast("TableLike | FittedBaseline", baseline))
     if isinstance(table, FittedBaseline):
         files, knowledge = files + table.inputs, knowledge.over(table.knowledge)
-        if table.tracers != conserved(table.classifier.core):
-            tracers = tracers or table.tracers
+        tracers = tracers or opening.named_tracers(table)
         # A source of one site is never a verdict, but its water can still be watched for.
-        lone = table.aside.without(set(table.aside.names) - set(table.aside.excluded))[1]
+        lone = table.aside.without(opening.lone_sources(table))[1]
         table = concatenate([table.table, lone])
 
     tracers = split_names(tracers)
@@ -133,11 +123,7 @@ def _tables(
         if not unlabelled.any():
             raise refuse("monitor.no_series")
         return known.take(~unlabelled), known.take(unlabelled)
-    if isinstance(series, WaterTable):
-        return known, series
-    if isinstance(series, str | Path) and is_model_file(series):
-        raise refuse("model_as_samples", file=str(series))
-    table = pair.read_samples(series, reading, options)
+    table = opening.read_samples(series, reading, options)
     if shares_file:
         pair.refuse_same_sheet(known, table, reading.sheet)
     return known, table

@@ -50,12 +50,13 @@ def show() -> str:
         figure.wait(None)  # which is quick, unless it has to share the processor with this
         return advise(own)
 
-    figure = part("piper", (state.revision, language), tr("Drawing"), draw, wait=0)
+    version = own.baselines.digest(state)  # which a new monitoring sample leaves as it is
+    figure = part("piper", (version, language), tr("Drawing"), draw, wait=0)
     return render(
         "baseline.html",
         **values | {"fitted": fitted},
         figure=figure,
-        advice=part("advice", state.revision, tr("Looking for what would help"), review, wait=0),
+        advice=part("advice", version, tr("Looking for what would help"), review, wait=0),
         advice_words=advice,
         about=about,
         notes=lambda baseline: views.without_options(about.baseline_notes(baseline)),
