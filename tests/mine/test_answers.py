@@ -12,6 +12,7 @@ from frozen import frozen_inrushes
 from inrush_core import DataError, ReadOptions
 from inrush_water import FittedBaseline, Mine, identify, read_table
 from inrush_water.mine import database
+from inrush_water.storage import mine_file
 
 ORDOVICIAN = "Ordovician limestone"
 
@@ -29,6 +30,25 @@ def test_it_answers_as_its_table_does_and_is_refitted_only_on_a_change(
     monkeypatch.undo()
     mine.confirm(frozen_inrushes().keys[0], "coal sandstone")
     assert len(Mine(mine.path).baseline().table) == 25
+
+
+def test_a_sample_under_other_headers_does_not_refit_it(mine, lab, monkeypatch):
+    fitted = mine.baseline()
+    mine.add(lab("sample,pH,Cl,Ca", "new,7.5,180,119"))
+    monkeypatch.setattr(FittedBaseline, "of", lambda *_: pytest.fail("it was fitted again"))
+    assert mine.baseline() is fitted
+    assert Mine(mine.path).baseline().to_json() == fitted.to_json()
+
+
+def test_a_long_history_is_read_whole_and_in_order(mine, monkeypatch):
+    monkeypatch.setattr(mine_file, "READ_AT_ONCE", 3)
+    first, second = (identify(mine, frozen_inrushes()).run for _ in range(2))
+    places = [(run, row) for run in (second, first) for row in range(4)]
+    assert [(each.run, each.row) for each in mine.verdicts()] == places
+    assert [(each.run, each.row) for each in mine.verdicts(4, 2)] == places[2:6]
+    as_made = mine.entries("verdicts", as_made=True)
+    identify(mine, frozen_inrushes())
+    assert [(each.run, each.row) for each in as_made] == sorted(places)
 
 
 def test_a_verdict_stays_as_it_was_given(cli, mine):

@@ -43,8 +43,8 @@ def record_verdicts(mine: MineFile, revision: int, result: Identification) -> Id
 
 def recall(mine: MineFile, run: int, baseline: FittedBaseline) -> Identification:
     """A past run's result, if today's program still gives the very answers that were recorded."""
-    entries, samples = mine.verdicts(run=run), mine.inputs(run)
-    confidence = entries[0].settings["confidence"]
+    [first], samples = mine.verdicts(1, run=run), mine.inputs(run)
+    confidence = first.settings["confidence"]
     answers = answer(baseline, samples, confidence)
     result = Identification(
         baseline,
@@ -55,7 +55,8 @@ def recall(mine: MineFile, run: int, baseline: FittedBaseline) -> Identification
         inputs=baseline.inputs,
         run=run,
     )
-    if [headline(each) for each in result] != [each.said["en"][0] for each in entries]:
+    given = [each.said["en"][0] for each in mine.entries("verdicts", run=run)]
+    if [headline(each) for each in result] != given:
         text = tr(
             "this answer cannot be made again as it was given; its record in the history stands"
         )

@@ -1,5 +1,6 @@
 """`inrush mine`."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -111,7 +112,8 @@ def history(
 
     mine, language = Mine(file), choose_language()
     if as_json:
-        cli.print_json(history_json(mine, language))
+        # A program reads this through a pipe, whose encoding on Windows is not UTF-8.
+        sys.stdout.writelines(history_json(mine, language, ascii_only=not sys.stdout.isatty()))
     else:
         cli.print_lines(*history_lines(mine, language, None if full else MOST_LISTED))
 

@@ -14,6 +14,7 @@ from inrush_core import DataError, json_ready, tr
 FORMAT = 1
 APPLICATION_ID = int.from_bytes(b"inrM")
 WAIT_SECONDS = 30
+_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, separators=(",", ":")).encode
 
 _ENTRY = (
     "id INTEGER PRIMARY KEY, run INTEGER NOT NULL REFERENCES runs, row INTEGER NOT NULL, "
@@ -101,7 +102,7 @@ def opened(path: Path, *, to_write: bool = False) -> Iterator[sqlite3.Connection
 
 def insert(database: sqlite3.Connection, table: str, /, **values: Any) -> int:
     """Add a row, with its dicts and lists as JSON, and return its id."""
-    cells = [_cell(value) for value in values.values()]
+    cells = [cell(value) for value in values.values()]
     verb = "REPLACE" if table in _CACHES else "INSERT"
     statement = f"{verb} INTO {table} ({', '.join(values)}) VALUES ({', '.join('?' * len(cells))})"
     return database.execute(statement, cells).lastrowid or 0
@@ -111,9 +112,13 @@ def now() -> str:
     return datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def _cell(value: Any) -> Any:
+def cell(value: Any) -> Any:
+    """A value as it is stored."""
     if isinstance(value, dict | list):
-        value = json.dumps(json_ready(value), ensure_ascii=False, separators=(",", ":"))
+        try:
+            return _encode(value).encode().decode()
+        except (TypeError, ValueError):  # an array, NaN or invalid text; looking for them is slow
+            value = _encode(json_ready(value))
     # A file name that is not valid text must not cost the import.
     return value.encode(errors="replace").decode() if isinstance(value, str) else value
 

@@ -9,7 +9,7 @@ from typing import Any
 import attrs
 
 from inrush_core import Message
-from inrush_water.mine.database import insert, now
+from inrush_water.mine.database import cell, insert, now
 from inrush_water.samples.as_json import table_from_json, table_to_json
 from inrush_water.samples.table import WaterTable
 
@@ -47,7 +47,7 @@ def worded(
     """An entry for `add_run`, in every language, so that later wording cannot change it."""
     lines = [conclusion, *warnings, *evidence]
     said = {language: [line.text(language) for line in lines] for language in ("en", "zh")}
-    return {"key": key, "answer": answer, "said": said, "warnings": len(warnings)}
+    return {"key": key, "answer": cell(answer), "said": cell(said), "warnings": len(warnings)}
 
 
 def add_run(
@@ -70,19 +70,26 @@ def read_inputs(database: sqlite3.Connection, run: int) -> WaterTable:
     return table_from_json(json.loads(text))
 
 
-def read_entries(
+def entry_numbers(
     database: sqlite3.Connection, table: str, limit: int | None, offset: int, **only: object
-) -> list[Entry]:
-    """The newest run first, and within a run in the order of its samples."""
+) -> list[int]:
+    """The newest run first, and within a run in the order of its samples. Only an index is read."""
     tests = [f"{name} = :{name}" for name, value in only.items() if value is not None]
     rows = database.execute(
-        f"SELECT own.id, time, answer, said, warnings, version, revision, run, row "
-        f"FROM {table} own "
-        f"JOIN runs ON runs.id = run WHERE {' AND '.join(tests) or 1} "
-        "ORDER BY run DESC, own.id LIMIT :limit OFFSET :offset",
+        f"SELECT id FROM {table} WHERE {' AND '.join(tests) or 1} "
+        "ORDER BY run DESC, id LIMIT :limit OFFSET :offset",
         {**only, "limit": -1 if limit is None else limit, "offset": offset},
-    ).fetchall()
-    settings = _settings(database, {row["run"] for row in rows})
+    )
+    return [number for [number] in rows]
+
+
+def read_entries(database: sqlite3.Connection, table: str, numbers: Iterable[int]) -> list[Entry]:
+    query = (
+        f"SELECT own.id, time, answer, said, warnings, version, revision, run, row "
+        f"FROM {table} own JOIN runs ON runs.id = run WHERE own.id = ?"
+    )
+    rows = [database.execute(query, [number]).fetchone() for number in numbers]
+    settings = read_settings(database, {row["run"] for row in rows})
     return [
         Entry(
             number,
@@ -100,6 +107,6 @@ def read_entries(
     ]
 
 
-def _settings(database: sqlite3.Connection, runs: Iterable[int]) -> dict[int, Any]:
+def read_settings(database: sqlite3.Connection, runs: Iterable[int]) -> dict[int, Any]:
     query = "SELECT settings FROM runs WHERE id = ?"
     return {run: json.loads(database.execute(query, [run]).fetchone()[0]) for run in runs}

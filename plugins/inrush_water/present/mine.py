@@ -1,12 +1,11 @@
 """A mine file in words and as JSON."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
 from typing import Any
 
 import attrs
 
-from inrush_core import Message, listed, tr, tr_in, tr_plural, translate
+from inrush_core import Message, json_ready, listed, tr, tr_in, tr_plural, translate
 from inrush_water.chemistry.analytes import analyte_label
 from inrush_water.mine.edits import Change
 from inrush_water.mine.history import Entry
@@ -156,8 +155,8 @@ def history_lines(mine: MineFile, language: str, most: int | None) -> Iterator[s
     """The newest first: the conclusions alone of the `most` recent, or else everything."""
     decisions = [(each.time, [_decision_line(each)]) for each in reversed(mine.state().decisions)]
     alarms, verdicts = (
-        [(each.time, each.said[language]) for each in read(most and most + 1)]
-        for read in (mine.alarms, mine.verdicts)
+        [(each.time, each.said[language]) for each in mine.entries(kind, most and most + 1)]
+        for kind in ("alarms", "verdicts")
     )
     yield mine.name
     if mine.simulated:
@@ -172,25 +171,30 @@ def history_lines(mine: MineFile, language: str, most: int | None) -> Iterator[s
             yield "  " + tr("--full shows the earlier ones too.").text(language)
 
 
-def history_json(mine: MineFile, language: str) -> dict[str, Any]:
+def history_json(mine: MineFile, language: str, *, ascii_only: bool = False) -> Iterator[str]:
+    """As text, a verdict to a line, so that many take little memory."""
+    from inrush_water.present.verdict.exports import streamed_json  # slow to import
+
     def flat(entry: Entry) -> dict[str, Any]:
         made = {name: getattr(entry, name) for name in ("time", "version", "revision", "run")}
         said = entry.said[language]
         return {**entry.answer, **made, "sentence": said[0], "said": said}
 
-    verdicts, alarms, decisions = mine.verdicts(), mine.alarms(), mine.state().decisions
-    in_order = partial(sorted, key=lambda entry: entry.number)
-    return {
+    verdicts, alarms = (
+        map(flat, mine.entries(kind, as_made=True)) for kind in ("verdicts", "alarms")
+    )
+    decisions = [
+        attrs.asdict(each) | {"text": decision_sentence(each).text(language)}
+        for each in mine.state().decisions
+    ]
+    head = {
         "name": mine.name,
         "simulated": mine.simulated,
-        "verdicts": [flat(each) for each in in_order(verdicts)],
-        "alarms": [flat(each) for each in in_order(alarms)],
-        "decisions": [
-            attrs.asdict(each) | {"text": decision_sentence(each).text(language)}
-            for each in decisions
-        ],
-        "runs": {each.run: each.settings for each in (*verdicts, *alarms)},
+        "alarms": list(alarms),
+        "decisions": json_ready(decisions),
+        "runs": mine.run_settings(),
     }
+    return streamed_json(head, "verdicts", verdicts, ascii_only=ascii_only)
 
 
 def _decision_line(decision: Decision) -> Message:

@@ -1,9 +1,8 @@
 """A whole mine as a workbook. Its first sheet reads back as the samples that are in use."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
-import attrs
 import numpy as np
 
 from inrush_core import joined, tr, tr_in, translate
@@ -25,10 +24,12 @@ from inrush_water.sheets import ColumnMapping
 from inrush_water.storage.mine_file import MineFile
 
 Columns = dict[str, Any]
+RUN = tr_in("header", "run")
 
 
 def mine_workbook(mine: MineFile, mappings: Sequence[ColumnMapping], language: str) -> bytes:
-    state, verdicts, alarms = mine.state(), mine.verdicts(), mine.alarms()
+    state = mine.state()
+    verdicts, alarms = (_entries(mine.entries(kind), language) for kind in ("verdicts", "alarms"))
     excluded = state.samples.take(np.array([state.rows[key] for key in state.excluded], dtype=int))
     imports = [each for each in state.decisions if each.kind == "import"]
     about = [
@@ -48,17 +49,15 @@ def mine_workbook(mine: MineFile, mappings: Sequence[ColumnMapping], language: s
         tr("Excluded"): _samples(excluded)
         | {tr_in("header", "reason"): [*state.excluded.values()]},
         tr("Decisions"): _decisions(state.decisions),
-        tr("Verdicts"): _entries(verdicts),
-        tr("Alarms"): _entries(alarms),
+        tr("Verdicts"): verdicts,
+        tr("Alarms"): alarms,
         tr("As imported"): _stacked(
             tr_in("header", "decision number"),
             {each.id: each.details["sheet"] for each in imports},
             mine.sheet_table,
         ),
         tr("As judged"): _stacked(
-            tr_in("header", "run"),
-            {each.run: each.run for each in (*verdicts, *alarms)},
-            mine.inputs,
+            RUN, {run: run for run in (*verdicts[RUN], *alarms[RUN])}, mine.inputs
         ),
         tr("Columns"): {
             tr_in("header", "layout"): [signature for signature, _ in columns],
@@ -123,34 +122,35 @@ def _decisions(decisions: Sequence[Decision]) -> Columns:
     }
 
 
-@attrs.frozen
-class _AsSaid:
-    entry: Entry
-    lines: slice
+def _entries(entries: Iterable[Entry], language: str) -> Columns:
+    headers = (
+        tr_in("header", "time"),
+        tr_in("header", "sample"),
+        tr_in("header", "site"),
+        tr_in("header", "verdict"),
+        tr_in("header", "evidence"),
+        RUN,
+        tr_in("header", "after decision"),
+        tr_in("header", "baseline"),
+        tr_in("header", "settings"),
+        tr_in("header", "data hash"),
+        tr_in("header", "version"),
+    )
+    rows, of_run = [], {}
+    for each in entries:
+        if each.run not in of_run:
+            of_run[each.run] = _run_cells(each, language)
+        first, *rest = each.said[language]
+        own = each.time, each.answer.get("id"), each.answer.get("site"), first, "\n".join(rest)
+        rows.append((*own, *of_run[each.run]))
+    return {header: [row[at] for row in rows] for at, header in enumerate(headers)}
 
-    def text(self, language: str) -> str:
-        return "\n".join(self.entry.said[language][self.lines])
 
-
-def _entries(entries: Sequence[Entry]) -> Columns:
-    return {
-        tr_in("header", "time"): [each.time for each in entries],
-        tr_in("header", "sample"): [each.answer.get("id") for each in entries],
-        tr_in("header", "site"): [each.answer.get("site") for each in entries],
-        tr_in("header", "verdict"): [_AsSaid(each, slice(1)) for each in entries],
-        tr_in("header", "evidence"): [_AsSaid(each, slice(1, None)) for each in entries],
-        tr_in("header", "run"): [each.run for each in entries],
-        tr_in("header", "after decision"): [each.revision for each in entries],
-        tr_in("header", "baseline"): [
-            each.settings.get("record") and record_sentence(each.settings["record"])
-            for each in entries
-        ],
-        tr_in("header", "settings"): [
-            knowledge_sentence(each.settings["knowledge"]) for each in entries
-        ],
-        tr_in("header", "data hash"): [each.settings["data_hash"] for each in entries],
-        tr_in("header", "version"): [each.version for each in entries],
-    }
+def _run_cells(entry: Entry, language: str) -> tuple[Any, ...]:
+    settings = entry.settings
+    record = settings.get("record") and record_sentence(settings["record"]).text(language)
+    knowledge = knowledge_sentence(settings["knowledge"]).text(language)
+    return entry.run, entry.revision, record, knowledge, settings["data_hash"], entry.version
 
 
 def _worded(columns: Columns, language: str) -> Columns:

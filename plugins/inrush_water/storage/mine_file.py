@@ -7,19 +7,21 @@ from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 from unicodedata import normalize
 
 from inrush_core import DataError, suggest, tr
 from inrush_water.mine.database import insert, now, opened
 from inrush_water.mine.edits import LABELS, Change, mends, value_at, with_consequences
-from inrush_water.mine.history import Entry, read_entries, read_inputs
+from inrush_water.mine.history import Entry, entry_numbers, read_entries, read_inputs, read_settings
 from inrush_water.mine.ledger import Decision, MineState, read_decisions, read_sheet, replay
 from inrush_water.samples.context import QUANTITIES
 from inrush_water.samples.table import WaterTable
 from inrush_water.sheets.words.dates import read_time
 
 Keys = str | Iterable[str]
+History = Literal["verdicts", "alarms"]
+READ_AT_ONCE = 200
 
 
 class Sheet(NamedTuple):
@@ -37,6 +39,7 @@ class MineFile:
         self.path = Path(path)
         self._file = self.path.absolute()
         self._sheets: dict[int, WaterTable] = {}
+        self._levels: dict[int, tuple[str, ...]] = {}
         self._latest: MineState | None = None
         with opened(self._file) as database:
             about = database.execute("SELECT * FROM about").fetchone()
@@ -151,8 +154,7 @@ class MineFile:
         run: int | None = None,
     ) -> list[Entry]:
         """The verdicts that were given, the newest first: all, or of one sample or run."""
-        with opened(self._file) as database:
-            return read_entries(database, "verdicts", limit, offset, key=key, run=run)
+        return list(self.entries("verdicts", limit, offset, key=key, run=run))
 
     def count_verdicts(self) -> int:
         with opened(self._file) as database:
@@ -167,13 +169,52 @@ class MineFile:
     def verdict_levels(self, run: int) -> list[str]:
         """How much attention each verdict of a run asks for, without reading the rest."""
         query = "SELECT json_extract(answer, '$.level') FROM verdicts WHERE run = ? ORDER BY id"
-        with opened(self._file) as database:
-            return [level for [level] in database.execute(query, [run])]
+        if not self._levels.get(run):  # a run never changes
+            with opened(self._file) as database:
+                self._levels[run] = tuple(level for [level] in database.execute(query, [run]))
+        return list(self._levels[run])
 
     def alarms(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """The watches and alarms that were raised, the newest first."""
+        return list(self.entries("alarms", limit, offset))
+
+    def count_alarms(self) -> int:
         with opened(self._file) as database:
-            return read_entries(database, "alarms", limit, offset)
+            return int(database.execute("SELECT count(*) FROM alarms").fetchone()[0])
+
+    def entries(
+        self,
+        kind: History,
+        limit: int | None = None,
+        offset: int = 0,
+        *,
+        key: str | None = None,
+        run: int | None = None,
+        as_made: bool = False,
+    ) -> Iterator[Entry]:
+        """The "verdicts" or "alarms" that there are now, read a few at a time to spare memory.
+
+        The newest come first, unless they are wanted `as_made`.
+        """
+
+        def read(numbers: list[int]) -> Iterator[Entry]:
+            for start in range(0, len(numbers), READ_AT_ONCE):
+                with opened(self._file) as database:
+                    some = read_entries(database, kind, numbers[start : start + READ_AT_ONCE])
+                yield from some
+
+        if kind not in get_args(History):
+            raise ValueError(kind)
+        with opened(self._file) as database:
+            numbers = entry_numbers(database, kind, limit, offset, key=key, run=run)
+        return read(sorted(numbers) if as_made else numbers)
+
+    def run_settings(self) -> dict[int, Any]:
+        """The `settings` of each run of verdicts or alarms, by its number."""
+        with opened(self._file) as database:
+            return read_settings(
+                database, [run for [run] in database.execute("SELECT id FROM runs")]
+            )
 
     def inputs(self, run: int) -> WaterTable:
         """The analyses that the entries of a run were made from."""

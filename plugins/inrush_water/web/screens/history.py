@@ -44,11 +44,9 @@ def show() -> str:
 
 @screen.get("/history/alarms")
 def alarms() -> str:
-    entries = mine().alarms()
-    page = Page.of(len(entries))
-    return render(
-        "history.html", tab="alarms", page=page, listed=[*map(views.Said.of, page.cut(entries))]
-    )
+    page = Page.of(mine().count_alarms())
+    entries = mine().alarms(PAGE_SIZE, page.start)
+    return render("history.html", tab="alarms", page=page, listed=[*map(views.Said.of, entries)])
 
 
 @screen.get("/history/decisions")
