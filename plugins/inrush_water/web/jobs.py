@@ -6,7 +6,7 @@ import threading
 from collections.abc import Callable, Hashable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from inrush_core import InrushError, choose_language, speaking, tr, track_progress
+from inrush_core import InrushError, choose_language, speaking, tr, track_progress, using_cores
 
 T = TypeVar("T")
 MOST_KEPT = 100
@@ -56,7 +56,7 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[], T], language: str) -> None:
         try:
-            with speaking(language), track_progress() as self._tasks:
+            with speaking(language), using_cores(), track_progress() as self._tasks:
                 self.result = work()
         except InrushError as error:
             self.error = error
