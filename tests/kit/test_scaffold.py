@@ -17,7 +17,9 @@ def test_a_package_of_each_kind_passes_its_own_tests(site):
     done = subprocess.run(command, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
     for kind, folder in zip(KINDS, folders, strict=True):
-        variants = plan_study(folder / "study.toml").variants.all
+        plan = plan_study(folder / "study.toml")
+        assert plan.spec.name == f"my-{kind}"
+        variants = plan.variants.all
         used = [[part.name for part in each.recipe.parts()] for each in variants]
         assert [f"my-{kind}" in names for names in used] == [True] + [False] * (len(used) - 1)
         assert len(used) >= 4
