@@ -1,5 +1,6 @@
 """The pages for plugin authors, followed line by line."""
 
+import json
 import os
 import re
 import shlex
@@ -9,9 +10,9 @@ from pathlib import Path
 
 import pytest
 
-from inrush_core import new_plugin
+from inrush_core import DataError, run
 from inrush_core.reference import reference
-from inrush_core.testing import RULES
+from inrush_core.testing import RULES, simulated_dataset
 
 DOCS = Path(__file__).parents[2] / "docs"
 
@@ -68,12 +69,27 @@ def test_the_tutorial(site, cli):
 
 
 def test_the_scikit_learn_page(site):
-    os.chdir(new_plugin("learner", "any"))
     names = {"__name__": "__main__"}
     for _, code in blocks("scikit-learn.md"):
         exec(code, names)
     assert names["scores"].mean() > 0.7
     assert names["result"].metrics.accuracy > 0.6
+
+
+def test_the_reader_on_the_contracts_page(site, cli):
+    [(_, code)] = blocks("contracts.md")
+    site.install("acme", {"reader.lims": "acme_lims"}, acme_lims=code)
+    data = simulated_dataset()
+    rows = [
+        {"id": name, "aquifer": label, **dict(zip(data.columns, values, strict=True))}
+        for name, label, values in zip(data.ids, data.labels, data.values.tolist(), strict=True)
+    ]
+    Path("lab.lims").write_text(json.dumps(rows), encoding="utf-8")
+    result = run("lda", "lab.lims", {"data.only": ["Ca", "Cl"], "data.use": ["pH"]})
+    assert result.dataset.columns == ("Ca", "Cl", "pH")
+    with pytest.raises(DataError, match="has no Sr"):
+        run("lda", "lab.lims", {"data.use": ["Sr"]})
+    assert cli("identify", "lab.lims", "lab.lims", "--recipe", "lda").status == 0
 
 
 def test_the_plugin_reference_is_current():
