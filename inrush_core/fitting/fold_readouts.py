@@ -8,6 +8,8 @@ from inrush_core.data.arrays import Array
 from inrush_core.fitting.inner_folds import Blocks, InnerFolds
 from inrush_core.plugin.contracts import Readout
 
+BAND_COLUMNS = 12
+
 
 def held_out_outputs(
     readout: Readout, features: Sequence[Sequence[Array]], folds: Sequence[InnerFolds]
@@ -30,7 +32,7 @@ def held_out_outputs(
         across = both[:, :, :width] if max(map(len, features)) == 1 else None
     if solved is None:
         pairs = zip(features, folds, strict=True)
-        solved = np.array([_rank(readout, own[-1], its) for own, its in pairs])
+        solved = np.array([_rank_by_width(readout, own[-1], its) for own, its in pairs])
     if across is None:
         across = np.array([each[0] for each in features], dtype=float).mT
     held = _by_block(across, blocks)[:, :, :count]
@@ -63,6 +65,23 @@ def _rank_from_gram(readout: Readout, both: Array, width: int, folds: int) -> Ar
     if (solved := readout.rank_from_gram(sums[..., :width], sums[..., width:])) is None:
         return None
     return solved.reshape(folds, searches, count, width, -1).transpose(1, 2, 0, 3, 4)
+
+
+def _rank_by_width(readout: Readout, features: Array, folds: InnerFolds) -> Array:
+    """Narrow candidates apart from wide ones, where the width is what a solve costs."""
+    count, _, width = features.shape
+    if width > folds.blocks.training.shape[1]:
+        return _rank(readout, features, folds)
+    used = np.asarray(features.any(axis=1))
+    used[:, 0] = True
+    bands = used.sum(axis=1) // BAND_COLUMNS
+    solved = np.zeros((count, width, len(folds.train), folds.rows.targets.shape[1]))
+    for band in np.unique(bands):
+        members = np.flatnonzero(bands == band)
+        columns = np.flatnonzero(used[members].any(axis=0))
+        own = _rank(readout, features[members].take(columns, axis=2), folds)
+        solved[members[:, None], columns] = own.swapaxes(1, 2)
+    return solved.swapaxes(1, 2)
 
 
 def _rank(readout: Readout, features: Array, folds: InnerFolds) -> Array:

@@ -36,9 +36,8 @@ class Esn(Reservoir):
 
     def wire(self, inputs: int, outputs: int, seed: int) -> State:
         count = max(1, round(self.sparsity * self.size**2))
-        recurrent = _sparse(seed, self.size, count)
-        exact = self.precision == "float64"
-        radius = _radius(seed, self.size, count) if exact else estimated_radius(recurrent)
+        recurrent = _sparse(seed, self.size, count).copy()
+        radius = _radius(seed, self.size, count, exact=self.precision == "float64")
         if radius == 0:
             # Without a loop no scaling reaches the radius, so the largest weight becomes one.
             to, source = np.unravel_index(np.abs(recurrent).argmax(), recurrent.shape)
@@ -66,6 +65,7 @@ def _uniform(seed: int, stream: int, columns: int) -> Array:
     return np.random.default_rng([seed, stream]).uniform(-1, 1, (MOST_UNITS, columns))
 
 
+@lru_cache(maxsize=1)
 def _sparse(seed: int, size: int, count: int) -> Array:
     rng = np.random.default_rng([seed, _RECURRENT])
     weights = np.zeros((size, size))
@@ -74,8 +74,9 @@ def _sparse(seed: int, size: int, count: int) -> Array:
 
 
 @lru_cache(maxsize=4096)
-def _radius(seed: int, size: int, count: int) -> float:
-    return float(np.abs(np.linalg.eigvals(_sparse(seed, size, count))).max())
+def _radius(seed: int, size: int, count: int, exact: bool) -> float:
+    weights = _sparse(seed, size, count)
+    return float(np.abs(np.linalg.eigvals(weights)).max()) if exact else estimated_radius(weights)
 
 
 def estimated_radius(weights: Array) -> float:

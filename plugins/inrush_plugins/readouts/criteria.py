@@ -10,7 +10,7 @@ import numpy as np
 from inrush_core import Array
 from inrush_plugins.readouts.spectrum import Spectrum
 
-CHUNK_FLOATS = 2_000_000
+CHUNK_FLOATS = 2**17
 
 
 def filters(spectrum: Spectrum, damping: Array, power: int) -> tuple[Array, Array]:
@@ -54,23 +54,32 @@ def gcv(spectrum: Spectrum, damping: Array, power: int) -> Array:
     return criterion
 
 
-def press(spectrum: Spectrum, damping: Array, power: int) -> Array:
+def press(spectrum: Spectrum, power: int, quick: bool = False) -> Callable[[Array], Array]:
     """The leave-one-out squared error: exact for Tikhonov, an estimate for the damped SVD."""
-    across, (problems, rows, outputs) = spectrum.u.swapaxes(1, 2), spectrum.outside.shape
+    problems, rows, outputs = spectrum.outside.shape
+    # Only this difference needs all the digits.
+    beyond = np.maximum(1 - np.vecdot(spectrum.u, spectrum.u), 0)[:, None]
+    dtype = "float32" if quick else "float64"
+    across, b, outside, beyond = (
+        np.ascontiguousarray(each, dtype)
+        for each in (spectrum.u.mT, spectrum.b.mT, spectrum.outside.mT, beyond)
+    )
     leverage = across**2
-    beyond = np.maximum(1 - leverage.sum(axis=1, keepdims=True), 0)
-    pieces = min(damping.shape[1], 1 + damping.size * rows * outputs // CHUNK_FLOATS)
-    errors = []
-    for piece in np.array_split(damping, pieces, axis=1):
-        _, g = filters(spectrum, piece, power)
-        left = g[:, :, None, :] * spectrum.b.swapaxes(1, 2)[:, None]
-        residuals = (left.reshape(problems, -1, g.shape[2]) @ across).reshape(
-            problems, -1, outputs, rows
-        )
-        residuals += spectrum.outside.swapaxes(1, 2)[:, None]
-        squared = np.einsum("ptor,ptor->ptr", residuals, residuals)
-        errors.append((squared / (beyond + g @ leverage) ** 2).sum(axis=2))
-    return np.concatenate(errors, axis=1)
+
+    def error(damping: Array) -> Array:
+        step = max(1, CHUNK_FLOATS // (damping.shape[1] * rows * outputs))
+        unfitted, errors = filters(spectrum, damping, power)[1].astype(dtype), []
+        for own in (slice(start, start + step) for start in range(0, problems, step)):
+            g = unfitted[own]
+            left = b[own, :, None] * g[:, None]
+            residuals = left.reshape(len(g), -1, g.shape[2]) @ across[own]
+            residuals = residuals.reshape(len(g), outputs, -1, rows)
+            residuals += outside[own, :, None]
+            residuals /= (beyond[own] + g @ leverage[own])[:, None]
+            errors.append(np.einsum("potr,potr->pt", residuals, residuals))
+        return np.concatenate(errors)
+
+    return error
 
 
 def refitted_error(spectrum: Spectrum, power: int) -> Callable[[Array], Array]:
@@ -79,7 +88,8 @@ def refitted_error(spectrum: Spectrum, power: int) -> Callable[[Array], Array]:
     targets = spectrum.u[0] @ spectrum.b[0] + spectrum.outside[0]
     others = 1 - np.eye(len(features))[:, :, None]
     without = Spectrum.of(features * others, targets * others)
-    reach = (without.vt @ features[:, :, None]) / without.safe_s[:, :, None] * without.b
+    assert without.right is not None
+    reach = (without.right.mT @ features[:, :, None]) / without.safe_s[:, :, None] * without.b
 
     def error(damping: Array) -> Array:
         f, _ = filters(without, damping, power)
@@ -96,7 +106,7 @@ def best_on_grid(
     for count in [points] + [9] * refinements:
         grid = low[:, None] * (high / low)[:, None] ** np.linspace(0, 1, count)
         with np.errstate(all="ignore"):  # a problem of zeros has no curve
-            values = np.nan_to_num(criterion(grid), nan=np.inf)
+            values = np.fmin(criterion(grid), np.inf)
         best = values.argmin(axis=1)
         inside = (best > 0) & (best < count - 1) if inside is None else inside
         low = grid[problems, np.maximum(best - 1, 0)]

@@ -57,12 +57,11 @@ class DampedReadout(Readout):
 
     def _solve(self, features: Array, targets: Array, groups: Array | None, ranking: bool) -> State:
         lead, (rows, width), outputs = features.shape[:-2], features.shape[-2:], targets.shape[-1]
-        targets = np.broadcast_to(targets, (*lead, rows, outputs)).reshape(-1, rows, outputs)
-        features, by_rule = features.reshape(-1, rows, width), isinstance(self.damping, str)
+        targets = np.broadcast_to(targets, (*lead, rows, outputs))
+        by_rule = isinstance(self.damping, str)
         quick = ranking and by_rule
-        spectrum = judged = Spectrum.of(features, targets, quick)
+        spectrum = judged = Spectrum.of(_flat(features), _flat(targets), quick)
         if by_rule and groups is not None:
-            groups = np.broadcast_to(groups, (*lead, rows)).reshape(-1, rows)
             judged = Spectrum.of(_pooled(features, groups), _pooled(targets, groups), quick)
         damping, fell_back = self._choose(judged, quick)
         weights = spectrum.weights(
@@ -97,7 +96,7 @@ class DampedReadout(Readout):
             failed = ~inside | (value >= 0)
         trials = np.column_stack([damping, largest[:, None] * CHECKED_DAMPINGS])
         with np.errstate(all="ignore"):
-            errors = criteria.press(spectrum, trials, power=2)  # the one filter it is exact for
+            errors = criteria.press(spectrum, 2, quick)(trials)  # the one filter it is exact for
         failed |= errors[:, 0] > MAX_ERROR_RATIO * errors.min(axis=1)
         if failed.any():
             damping[failed] = self._leave_one_out(spectrum.take(failed), quick)
@@ -110,15 +109,18 @@ class DampedReadout(Readout):
         if refit and len(largest) > 1:
             alone = (spectrum.take(np.array([at])) for at in range(len(largest)))
             return np.concatenate([self._leave_one_out(each, quick) for each in alone])
-        error = (
-            criteria.refitted_error(spectrum, self.power)
-            if refit
-            else partial(criteria.press, spectrum, power=self.power)
-        )
+        if refit:
+            error = criteria.refitted_error(spectrum, self.power)
+        else:
+            error = criteria.press(spectrum, self.power, quick)
         grid = COARSE_GRID if quick else (43, FINE_GRID[1])
         return criteria.best_on_grid(error, LEAST_DAMPING * largest, MOST_DAMPING * largest, *grid)[
             0
         ]
+
+
+def _flat(problems: Array) -> Array:
+    return problems.reshape(-1, *problems.shape[-2:])
 
 
 def _pooled(values: Array, groups: Array) -> Array:
@@ -126,10 +128,16 @@ def _pooled(values: Array, groups: Array) -> Array:
 
     Leaving out such a row leaves out a whole site, so no repeat sample vouches for another.
     """
-    pooled, most = np.zeros_like(values), 1
+    rows, width = values.shape[-2:]
+    groups = np.broadcast_to(groups, values.shape[-1 - groups.ndim : -1]).reshape(-1, rows)
+    values = values.reshape(-1, len(groups), rows, width)  # candidates share their folds' groups
+    pooled, most = np.zeros(values.shape), 1
     for at, own in enumerate(groups):
         order = np.argsort(own, kind="stable")
         _, starts, sizes = np.unique(own[order], return_index=True, return_counts=True)
-        sums = np.add.reduceat(values[at, order], starts)
-        pooled[at, : len(sums)], most = sums / np.sqrt(sizes)[:, None], max(most, len(sums))
-    return pooled[:, :most]
+        pooled[:, at, : len(sizes)], most = values[:, at, order[starts]], max(most, len(sizes))
+        if len(shared := np.flatnonzero(sizes > 1)):
+            members, counts = values[:, at, order[np.repeat(sizes > 1, sizes)]], sizes[shared]
+            sums = np.add.reduceat(members, np.cumsum(counts) - counts, axis=1)
+            pooled[:, at, shared] = sums / np.sqrt(counts)[:, None]
+    return _flat(pooled[:, :, :most])

@@ -1,5 +1,7 @@
 """The thin SVD of a readout problem, over leading axes, from which every filter follows."""
 
+from functools import cached_property
+
 import attrs
 import numpy as np
 
@@ -8,55 +10,81 @@ from inrush_core import Array
 EPSILON = float(np.finfo(float).eps)
 
 
-@attrs.frozen(eq=False)
+@attrs.frozen(eq=False, slots=False)
 class Spectrum:
     """M = U·diag(s)·Vᵀ and B = UᵀY. A dropped singular value is 0, as is its column of U."""
 
-    u: Array
-    s: Array
-    vt: Array
-    b: Array
-    outside: Array
-    """Y - U·B, which no weights can fit."""
+    features: Array
+    targets: Array
     rows: Array
     """How many rows are not padding."""
+    s: Array
+    left: Array | None
+    """U. A Gram matrix gives only one side, and the other is often not needed."""
+    right: Array | None
+    """V."""
 
     @classmethod
     def of(cls, features: Array, targets: Array, quick: bool = False) -> "Spectrum":
         """`quick` goes through the smaller Gram matrix, and so keeps only half the digits."""
-        rows = (features.any(axis=-1) | targets.any(axis=-1)).sum(axis=-1)
-        if quick:
-            u, s, vt = _gram_svd(features)
+        filled = features != 0
+        rows = (filled.any(axis=-1) | targets.any(axis=-1)).sum(axis=-1)
+        left = right = None
+        if not quick:
+            left, s, across = np.linalg.svd(features, full_matrices=False)
+            right = across.mT
+        elif features.shape[-2] > features.shape[-1]:
+            s, right = _from_gram(features.mT @ features)
         else:
-            u, s, vt = np.linalg.svd(features, full_matrices=False)
-        size = np.maximum(rows, features.any(axis=-2).sum(axis=-1))[..., None] * EPSILON
+            s, left = _from_gram(features @ features.mT)
+        size = np.maximum(rows, filled.any(axis=-2).sum(axis=-1))[..., None] * EPSILON
         kept = s > (np.sqrt(size) if quick else size) * s[..., :1]
-        u = u * kept[..., None, :]
-        b = u.swapaxes(-1, -2) @ targets
-        return cls(u, s * kept, vt, b, targets - u @ b, rows)
+        left, right = (
+            None if side is None else side * kept[..., None, :] for side in (left, right)
+        )
+        return cls(features, targets, rows, s * kept, left, right)
 
     def take(self, index: Array) -> "Spectrum":
-        return Spectrum(*(array[index] for array in attrs.astuple(self, recurse=False)))
+        known = self.features, self.targets, self.rows, self.s, self.u
+        features, targets, rows, s, u = (array[index] for array in known)
+        return Spectrum(features, targets, rows, s, u, None)
 
-    @property
+    @cached_property
     def safe_s(self) -> Array:
         """For dividing by: a dropped value, whose row of B is zero, stands as 1."""
         return np.where(self.s > 0, self.s, 1.0)
 
+    @cached_property
+    def u(self) -> Array:
+        if self.left is not None:
+            return self.left
+        return np.asarray(self.features @ (self.right / self.safe_s[..., None, :]))
+
+    @cached_property
+    def b(self) -> Array:
+        if self.left is not None or self.right is None:
+            return np.asarray(self.u.mT @ self.targets)
+        return np.asarray(
+            self.right.mT @ (self.features.mT @ self.targets) / self.safe_s[..., None]
+        )
+
+    @cached_property
+    def outside(self) -> Array:
+        """Y - U·B, which no weights can fit."""
+        return np.asarray(self.targets - self.u @ self.b)
+
     def weights(self, filters: Array | float = 1.0) -> Array:
         """V·diag(f/s)·B."""
-        weights: Array = self.vt.swapaxes(-1, -2) @ ((filters / self.safe_s)[..., None] * self.b)
-        return weights
+        scaled = (filters / self.safe_s)[..., None] * self.b
+        if self.right is not None:
+            return np.asarray(self.right @ scaled)
+        return np.asarray(self.features.mT @ (self.u @ (scaled / self.safe_s[..., None])))
 
 
-def _gram_svd(features: Array) -> tuple[Array, Array, Array]:
-    across = features.swapaxes(-1, -2)
-    if features.shape[-2] > features.shape[-1]:
-        v, s, ut = _gram_svd(across)
-        return ut.swapaxes(-1, -2), s, v.swapaxes(-1, -2)
-    squares, u = np.linalg.eigh(features @ across)
-    u, s = np.ascontiguousarray(u[..., ::-1]), np.sqrt(np.maximum(squares[..., ::-1], 0))
-    return u, s, u.swapaxes(-1, -2) @ features / np.where(s > 0, s, np.inf)[..., None]
+def _from_gram(gram: Array) -> tuple[Array, Array]:
+    """The singular values, largest first, and their vectors."""
+    squares, vectors = np.linalg.eigh(gram)
+    return np.sqrt(np.maximum(squares[..., ::-1], 0)), vectors[..., ::-1]
 
 
 def solve_normal_equations(gram: Array, cross: Array, penalty: float = 0.0) -> Array:
