@@ -36,6 +36,17 @@ def _tanh(z: Array) -> Array:
     return z
 
 
+def _logistic_slope(h: Array) -> Array:
+    slope = 1 - h
+    slope *= h
+    return slope
+
+
+def _tanh_slope(h: Array) -> Array:
+    slope = h * h
+    return np.asarray(np.subtract(1, slope, out=slope))
+
+
 def _logistic_of_row(z: Array) -> Array:
     np.tanh(0.5 * z, out=z)
     z *= 0.5
@@ -44,7 +55,7 @@ def _logistic_of_row(z: Array) -> Array:
 
 
 ACTIVATIONS = {
-    "tanh": Activation(_tanh, lambda h: 1 - h * h, lambda z: np.tanh(z, out=z)),
-    "logistic": Activation(_logistic, lambda h: h * (1 - h), _logistic_of_row),
+    "tanh": Activation(_tanh, _tanh_slope, lambda z: np.tanh(z, out=z)),
+    "logistic": Activation(_logistic, _logistic_slope, _logistic_of_row),
     "identity": Activation(lambda z: z, np.ones_like, lambda z: z),
 }

@@ -286,3 +286,13 @@ def test_curvature_from_some_rows_trains_as_well_as_from_all():
     assert some["loss_curve"] != every["loss_curve"]
     assert np.all(np.diff(some["loss_curve"]) <= 0)
     assert some["loss_curve"][-1] < 1.1 * every["loss_curve"][-1]
+
+
+@pytest.mark.parametrize("activation", ["tanh", "logistic"])
+@pytest.mark.parametrize(("hidden", "validation"), [(4, 0), (5, 0.3), (7, 0), (10, 0)])
+def test_idle_units_leave_a_single_precision_fit_as_it_is(activation, hidden, validation):
+    double = Bp(hidden=hidden, activation=activation, epochs=25, validation=validation)
+    single, rows = attrs.evolve(double, precision="float32"), blobs(40)
+    found, wanted = fit(single, rows), fit(double, rows)
+    np.testing.assert_allclose(found["weights"], wanted["weights"], atol=1e-4)
+    np.testing.assert_allclose(found["losses"], wanted["losses"], rtol=1e-4)

@@ -199,22 +199,28 @@ class Backpropagation(TrainedLearner):
         """Train learners that differ from this one only in rate, momentum and dropout."""
         network = self.network(rows.x.shape[1], rows.targets.shape[1])
         self._check_size(network, max(map(len, folds)))
-        early = None
+        watched = None
         if self.validation:
-            folds, early = self._split(network, rows, folds, rngs)
+            folds, watched, patience = self._split(rows, folds, rngs)
         if starts is None:
             drawn = zip(folds, rngs, strict=True)
             starts = np.array([[network.nguyen_widrow(rows.x[fold], rng)] for fold, rng in drawn])
         training = np.ones((len(folds), len(learners)), dtype=bool)
-        tables = network.from_vectors(starts)
+        tables, dropout = network.from_vectors(starts), [learner.dropout for learner in learners]
+        own = tables.shape[-1]
+        if self._dtype == "float32" and not any(dropout):
+            network, tables = network.in_whole_tiles(tables)
+        early = None
+        if watched:
+            early = EarlyStopping(Loss(network, rows, watched, self._dtype), patience)
         default_gradient = 1e-7 if self.trainer == "trainlm" else 1e-5
         with np.errstate(over="ignore", invalid="ignore"):
             weights = np.empty((*training.shape, tables.shape[-1]), self._dtype)
             weights[:] = tables
             loss = Loss(network, rows, folds, self._dtype)
-            if any(dropout := [learner.dropout for learner in learners]):
+            if any(dropout):
                 loss.drop_out(np.array(dropout), rngs)
-            return train_until_stopped(
+            outcome = train_until_stopped(
                 self._trainer(learners, loss, weights, training),
                 training,
                 epochs=self.epochs,
@@ -224,15 +230,12 @@ class Backpropagation(TrainedLearner):
                 advance=advance,
                 may_diverge=self.trainer not in (*ADAPTIVE, "trainlm"),
             )
+        return attrs.evolve(outcome, weights=outcome.weights[..., -own:])
 
     def _split(
-        self,
-        network: Network,
-        rows: Rows,
-        folds: Sequence[Array],
-        rngs: Sequence[np.random.Generator],
-    ) -> tuple[list[Array], EarlyStopping]:
-        """Each fold's rows to train on, and the rule that watches the rest."""
+        self, rows: Rows, folds: Sequence[Array], rngs: Sequence[np.random.Generator]
+    ) -> tuple[list[Array], list[Array], Array]:
+        """Each fold's rows to train on, those to watch, and its patience."""
         kept, watched, patience = [], [], []
         for fold, rng in zip(folds, rngs, strict=True):
             held = hold_back(rows.take(fold), self.validation, rng)
@@ -240,7 +243,7 @@ class Backpropagation(TrainedLearner):
             # With too few sites to spare one, the best epoch on the training rows is kept.
             watched.append(fold[held] if held.any() else fold)
             patience.append([self.max_fail if held.any() else np.inf])
-        return kept, EarlyStopping(Loss(network, rows, watched, self._dtype), np.array(patience))
+        return kept, watched, np.array(patience)
 
     def _trainer(
         self, learners: Sequence[Self], loss: Loss, weights: Array, training: Array

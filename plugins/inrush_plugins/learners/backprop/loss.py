@@ -6,7 +6,7 @@ import numpy as np
 
 from inrush_core import Array, Rows
 from inrush_plugins.activations import ACTIVATIONS
-from inrush_plugins.learners.backprop.network import Network
+from inrush_plugins.learners.backprop.network import TILE, Network
 
 _JACOBIAN_FLOATS = 2**17
 """The Jacobian is built this much at a time, which stays in the processor's cache."""
@@ -20,7 +20,11 @@ class Loss:
         self._slope = ACTIVATIONS[network.activation].slope
         self._counts = [len(fold) for fold in folds]
         self.rows = width = max(self._counts)
-        self._x = np.ones((len(folds), network.inputs + 1, width), dtype)
+        inputs = network.inputs + 1
+        tiled = min(inputs + -inputs % TILE, network.incoming + network.outputs)
+        self._tiled_x = np.zeros((len(folds), tiled, width), dtype)
+        self._x = self._tiled_x[:, :inputs]
+        self._x[:, -1] = 1
         self._targets = np.zeros((len(folds), 1, network.outputs, width), dtype)
         # Each error's weight in the gradient. It is 0 where a short fold is padded.
         self._share = np.zeros_like(self._targets)
@@ -65,17 +69,20 @@ class Loss:
     def descent(self) -> Array:
         """G = −∇loss, shaped like the weights."""
         inputs, incoming = self.network.inputs + 1, self.network.incoming
-        table: Array = np.zeros(self._table.shape, self._x.dtype)
-        np.matmul(self._seen, self._pull.mT, out=table[..., incoming:])
-        total = None
+        total = fed_back = None
         for blame, context in self._flow_back(self._output_weights @ self._pull, slice(None)):
             total = blame if total is None else total + blame
             if context is not None:
-                table[..., inputs:incoming] += blame @ context.mT
+                fed_back = blame @ context.mT + (0 if fed_back is None else fed_back)
         assert total is not None
-        folds, candidates, units, _ = self._table.shape
-        lines = table.reshape(folds, candidates * units, -1)[..., :inputs]
-        np.matmul(total.reshape(folds, candidates * units, -1), self._x.mT, out=lines)
+        table: Array = np.empty(self._table.shape, self._x.dtype)
+        folds, candidates, units, _ = table.shape
+        # This comes first, as it writes zeros over the next few columns.
+        lines = table.reshape(folds, candidates * units, -1)[..., : self._tiled_x.shape[1]]
+        np.matmul(total.reshape(folds, candidates * units, -1), self._tiled_x.mT, out=lines)
+        if self.network.recurrent:
+            table[..., inputs:incoming] = 0 if fed_back is None else fed_back
+        np.matmul(self._seen, self._pull.mT, out=table[..., incoming:])
         return table.reshape(folds, candidates, -1)
 
     def normal_equations(

@@ -11,7 +11,12 @@ from inrush_plugins.activations import ACTIVATIONS
 
 # Both activations are exactly 1 here with slope 0, so training never moves a unit with this bias.
 _SATURATING_BIAS = 50.0
+# Both are exactly 0 here. With no output weights either, training never moves such a unit.
+_IDLE_BIAS = {"tanh": 0.0, "logistic": -1e4}
 _ACTIVE_HALF_WIDTH = {"tanh": 2.0, "logistic": 4.0}
+
+TILE = 4
+"""Without AVX-512, a float32 product is up to three times as quick in whole tiles of this side."""
 
 
 @attrs.frozen
@@ -52,6 +57,14 @@ class Network:
         table[..., self.incoming :] = vectors[..., cut:].reshape(*lead, -1, self.outputs)
         table[..., -1, self.inputs] = _SATURATING_BIAS
         return table.reshape(*lead, -1)
+
+    def in_whole_tiles(self, tables: Array) -> tuple["Network", Array]:
+        """The same network, and its flat tables, with idle units before the first."""
+        idle = 0 if self.recurrent else -(self.hidden + 1) % TILE
+        lines = np.zeros((*tables.shape[:-1], idle, self.incoming + self.outputs))
+        lines[..., self.inputs] = _IDLE_BIAS[self.activation]
+        wider = np.concatenate([lines.reshape(*tables.shape[:-1], -1), tables], axis=-1)
+        return attrs.evolve(self, hidden=self.hidden + idle), wider
 
     def nguyen_widrow(self, x: Array, rng: np.random.Generator) -> Array:
         """A starting vector that spreads the units' active regions over the range of `x`."""

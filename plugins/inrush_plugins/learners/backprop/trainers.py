@@ -67,6 +67,8 @@ def levenberg_marquardt(loss: Loss, weights: Array, training: Array, every: int)
     JᵀJ is from one row in `every`, other ones in each epoch; Jᵀe and the loss are from all.
     """
     damping = np.full(training.shape, _FIRST_DAMPING)
+    # Lowered tenfold, μ fails its next try nearly every time, at the cost of a pass over all rows.
+    eased = 0.1 if every == 1 else 0.3
     diagonal = np.arange(weights.shape[-1])
     value = loss(weights)
     for first in cycle(range(every)):
@@ -83,7 +85,7 @@ def levenberg_marquardt(loss: Loss, weights: Array, training: Array, every: int)
             trial[trying] = weights[trying] + step
             new_value = loss(trial)
             fell = new_value < value
-            damping[trying] *= np.where(fell[trying], 0.1, 10)
+            damping[trying] *= np.where(fell[trying], eased, 10)
             trying &= ~fell & (damping <= _MOST_DAMPING)
         np.maximum(damping, _LEAST_DAMPING, out=damping)
         stuck = training & ~fell
