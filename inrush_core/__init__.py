@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from inrush_core.evaluation.metrics import Metrics as Metrics
     from inrush_core.evaluation.metrics import site_interval as site_interval
     from inrush_core.evaluation.samples import SampleScores as SampleScores
+    from inrush_core.evaluation.sharing import share_fits as share_fits
     from inrush_core.evaluation.validation import Validation as Validation
     from inrush_core.evaluation.validation import run as run
     from inrush_core.evaluation.validation import validate as validate
@@ -136,6 +137,7 @@ else:
             "evaluation.learning": "LearningCurve learning_curve",
             "evaluation.metrics": "Metrics site_interval",
             "evaluation.samples": "SampleScores",
+            "evaluation.sharing": "share_fits",
             "evaluation.validation": "Validation run validate validate_dataset",
             "files": "atomic_write check_output write_all write_file",
             "fitting.driver": "Minimum minimize",

@@ -42,12 +42,15 @@ class RunningTask:
 class _Display:
     """Bars on a terminal; in a log, a plain line now and then."""
 
-    def __init__(self, quiet_seconds: float) -> None:
+    def __init__(self, quiet_seconds: float, heed: Callable[[], object] | None = None) -> None:
         self.tasks: list[RunningTask] = []
+        self.heed = heed
         self.due = time.monotonic() + quiet_seconds
         self.bars: Progress | None = None
 
     def draw(self) -> None:
+        if self.heed:
+            self.heed()
         if time.monotonic() < self.due:
             return
         if not sys.stderr.isatty():
@@ -106,12 +109,15 @@ def show_progress() -> AbstractContextManager[object]:
     return _watching(_Display(QUIET_SECONDS))
 
 
-def track_progress() -> AbstractContextManager[list[RunningTask]]:
+def track_progress(
+    heed: Callable[[], object] | None = None,
+) -> AbstractContextManager[list[RunningTask]]:
     """Draw nothing, and yield the live list of this block's tasks, outermost first.
 
     Each has a `label`, `total` and `done`. Another thread may read a copy of the list.
+    `heed` is called at each step, and may raise an error to give the work up.
     """
-    return _watching(_Display(float("inf")))
+    return _watching(_Display(float("inf"), heed))
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """One set of folds, on which a change to the training rows is tried."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import attrs
 import numpy as np
@@ -8,12 +9,15 @@ import numpy as np
 from inrush_core import (
     Array,
     Dataset,
+    Fold,
     Recipe,
     Rows,
     Split,
     fit_rows,
+    share_fits,
     softmax,
     to_logits,
+    tr,
     validate_dataset,
 )
 from inrush_water.features.kinds import site_weights
@@ -37,10 +41,15 @@ class Bench:
     """(tested, sources) with nothing changed."""
 
     @classmethod
-    def of(cls, recipe: Recipe, dataset: Dataset, knowledge: Knowledge) -> "Bench":
-        dataset = _drawn(dataset.labelled(), recipe.seed)
+    def of(
+        cls, recipe: Recipe, dataset: Dataset, knowledge: Knowledge, folds: Sequence[Fold] = ()
+    ) -> "Bench":
+        """`folds` are those of the whole dataset's validation, if it has been made."""
+        dataset = dataset.labelled()
+        if len(dataset) > MOST_ROWS:
+            dataset, folds = _drawn(dataset, recipe.seed), ()
         grouping = attrs.evolve(knowledge, priors={}).grouping(dataset.sources)
-        folds = validate_dataset(recipe, dataset).folds
+        folds = folds or validate_dataset(recipe, dataset).folds
         splits = tuple(fold.split for fold in folds)
         chances = _as_chances(recipe, [fold.scores for fold in folds]) @ grouping.matrix
         tested = np.concatenate([split.test for split in splits])
@@ -70,12 +79,13 @@ class Bench:
         self, change: Callable[[Rows], Rows] = lambda rows: rows, leaving_out: Array | None = None
     ) -> Array:
         """(tested,) whether each is named rightly, once each training set is changed."""
-        rows, scores = self.dataset.rows, []
-        for split in self.splits:
-            train = split.train if leaving_out is None else split.train[~leaving_out[split.train]]
-            training, test = change(rows.take(train)), rows.take(split.test)
-            x = test.x[:, [rows.columns.index(name) for name in training.columns]]
-            scores.append(fit_rows(self.recipe, training, split.seed).scores(x, test.times))
+        splits = self.splits
+        if leaving_out is not None:
+            splits = tuple(attrs.evolve(s, train=s.train[~leaving_out[s.train]]) for s in splits)
+        scored = partial(_scores, self.recipe, self.dataset.rows, change)
+        scores = share_fits(
+            self.recipe, scored, splits, tr("Validating {name}", name=self.recipe.name)
+        )
         chances = _as_chances(self.recipe, scores) @ self.grouping.matrix
         return attrs.evolve(self, chances=chances).right
 
@@ -107,10 +117,14 @@ class Bench:
         return float(places.mean() / 2 / len(below))
 
 
+def _scores(recipe: Recipe, rows: Rows, change: Callable[[Rows], Rows], split: Split) -> Array:
+    training, test = change(rows.take(split.train)), rows.take(split.test)
+    x = test.x[:, [rows.columns.index(name) for name in training.columns]]
+    return fit_rows(recipe, training, split.seed).scores(x, test.times)
+
+
 def _drawn(dataset: Dataset, seed: int) -> Dataset:
     """About `MOST_ROWS` rows, from as many sites as may be, and one of even the rarest source."""
-    if len(dataset) <= MOST_ROWS:
-        return dataset
     order = np.lexsort(dataset.values.T)
     turns = np.random.default_rng(seed).exponential(1 / site_weights(dataset.groups)[order])
     order = order[np.argsort(turns)]

@@ -22,7 +22,7 @@ def review(baseline: Baseline, written: WaterTable) -> Review:
     """`written` is the table as it was read, with the rows that the baseline leaves out."""
     dataset, table = baseline.classifier.dataset, baseline.table
     with task(tr("Trying changes to the baseline"), 4) as advance:
-        bench = Bench.of(baseline.recipe, dataset, baseline.knowledge)
+        bench = Bench.of(baseline.recipe, dataset, baseline.knowledge, baseline.classifier.folds)
         advance()
         found = _slips(baseline, written)
         spellings = [each.sources for each in found if each.code == "advice.spelling"]

@@ -154,11 +154,3 @@ class Baseline:
         if confidence not in self._records:
             self._records[confidence] = self.classifier.track_record(confidence)
         return self._records[confidence]
-
-    def classifier_on(
-        self, table: WaterTable, features: Names, tracers: Names, optional: Names
-    ) -> Classifier:
-        """The recipe fitted and validated again, on other columns of the same samples."""
-        rivals = self.aside, self.classifier.chemistry.odds
-        classifier = Classifier.fit(self.recipe, table, features, tracers, optional, *rivals)
-        return classifier.knowing(self.knowledge)

@@ -5,7 +5,7 @@ from functools import cached_property
 import attrs
 import numpy as np
 
-from inrush_core import Array, Dataset, Model, Recipe, fit_rows, to_logits, validate_dataset
+from inrush_core import Array, Dataset, Fold, Model, Recipe, fit_rows, to_logits, validate_dataset
 from inrush_water.features.kinds import LEVELS, PLACE
 from inrush_water.samples.table import WaterTable
 from inrush_water.verdict.accuracy import Accuracy, LatestPeriod
@@ -71,6 +71,8 @@ class Classifier:
     knowledge: Knowledge = attrs.field(factory=Knowledge)
     saved_record: TrackRecord | None = None
     """At `CONFIDENCE`. It spares a saved model the work, and the loading of SciPy."""
+    folds: tuple[Fold, ...] = ()
+    """The validation's fits, which spare `advise` making them again. A saved model has none."""
 
     @classmethod
     def fit(
@@ -93,6 +95,7 @@ class Classifier:
             HeldOut.gather(validation),
             HeldOut.latest(recipe, dataset),
             tuple(dict.fromkeys([*validation.notes, *model.notes()])),
+            folds=validation.folds,
         )
 
     def knowing(self, knowledge: Knowledge) -> "Classifier":

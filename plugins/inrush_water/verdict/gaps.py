@@ -1,12 +1,13 @@
 """Which classifier answers each sample, given the columns that it has."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, DataError, task, tr
+from inrush_core import Array, DataError, share_fits, tr
 from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.chemistry.soundness import rests_on_ions
 from inrush_water.features.kinds import DISTRICT, FURTHER, LEVELS, POSITION, label
@@ -56,19 +57,17 @@ def routes(baseline: Baseline, samples: WaterTable) -> Iterator[Route]:
     refits = [plan for plan in plans if plan.lacking and plan.is_possible]
     if len(refits) > MAX_REFITS:
         raise refuse("many_gaps", file=samples.origin, limit=MAX_REFITS)
-    with task(tr("Refitting for gaps"), len(refits)) as advance:
-        for plan, kinds in plans.items():
-            classifier = router.classifier(plan)
-            uses = () if isinstance(classifier, Finding) else columns_used(classifier.model)
-            for has, rows in kinds:
-                used = tuple(dict.fromkeys([*plan.readings, *(n for n in uses if n in has)]))
-                findings = router.findings(plan, classifier, has, uses)
-                own = samples.take(rows)
-                if DISTRICT in baseline.features and DISTRICT not in has and own.districts:
-                    findings += (Finding("context.new_district"),) * bool(own.districts[0])
-                yield Route(rows, own, classifier, used, findings, bool(plan.readings and used))
-            if plan in refits:
-                advance()
+    router.refit([plan for plan in refits if plan not in baseline.refits])
+    for plan, kinds in plans.items():
+        classifier = router.classifier(plan)
+        uses = () if isinstance(classifier, Finding) else columns_used(classifier.model)
+        for has, rows in kinds:
+            used = tuple(dict.fromkeys([*plan.readings, *(n for n in uses if n in has)]))
+            findings = router.findings(plan, classifier, has, uses)
+            own = samples.take(rows)
+            if DISTRICT in baseline.features and DISTRICT not in has and own.districts:
+                findings += (Finding("context.new_district"),) * bool(own.districts[0])
+            yield Route(rows, own, classifier, used, findings, bool(plan.readings and used))
 
 
 def _by_columns(baseline: Baseline, samples: WaterTable) -> Iterator[tuple[Names, Array]]:
@@ -91,6 +90,13 @@ def _by_columns(baseline: Baseline, samples: WaterTable) -> Iterator[tuple[Names
     _, first, kind = np.unique(keys, return_index=True, return_inverse=True)
     for number, row in enumerate(readable[first]):
         yield tuple(itertools.compress(names, has[row])), readable[kind == number]
+
+
+def _if_possible(fit: Callable[[], Classifier]) -> Classifier | None:
+    try:
+        return fit()
+    except DataError:
+        return None
 
 
 @attrs.frozen(eq=False)
@@ -126,31 +132,42 @@ class _Router:
         beside = [name for name in whole.optional if name not in (*FURTHER, *absent)]
         return _Plan(tuple(n for n in self.baseline.analytes if n not in beside), readings)
 
-    def classifier(self, plan: _Plan) -> Classifier | Finding:
-        """The recipe fitted and validated again on what a sample has, or why it cannot be."""
+    def refit(self, plans: list[_Plan]) -> None:
+        """Fit and validate the recipe again for each plan that the baseline's rows can serve."""
         baseline = self.baseline
+        fits = {plan: fit for plan in plans if (fit := self._fit_for(plan))}
+        if fits:
+            title = tr("Refitting for gaps")
+            found = share_fits(baseline.recipe, _if_possible, [*fits.values()], title)
+            for plan, classifier in zip(fits, found, strict=True):
+                if classifier:
+                    baseline.refits[plan] = classifier.knowing(baseline.knowledge)
+
+    def _fit_for(self, plan: _Plan) -> Callable[[], Classifier] | None:
+        """None if some source has no row with the columns that are left."""
+        baseline = self.baseline
+        features, tracers, optional = (
+            tuple(name for name in names if name not in plan.lacking)
+            for names in (baseline.features, baseline.tracers, baseline.classifier.optional)
+        )
+        table = baseline.table
+        if plan.readings:
+            table = self.field.table(plan.readings, optional, baseline.recipe.seed)
+            features, tracers = (*plan.readings, *optional), conserved(plan.readings)
+        table = with_values(table, [name for name in features if name not in optional])
+        if set(table.sources) != set(baseline.table.sources):
+            return None
+        rivals = baseline.aside, baseline.classifier.chemistry.odds
+        return partial(Classifier.fit, baseline.recipe, table, features, tracers, optional, *rivals)
+
+    def classifier(self, plan: _Plan) -> Classifier | Finding:
+        """The one that was fitted on what a sample has, or why none could be."""
         missed = {"names": self._missed(set(plan.lacking) - set(plan.readings))}
         if not plan.is_possible:
             return Finding("verdict.too_little", missed)
         if not plan.lacking:
-            return baseline.classifier
-        if plan not in baseline.refits:
-            features, tracers, optional = (
-                tuple(name for name in names if name not in plan.lacking)
-                for names in (baseline.features, baseline.tracers, baseline.classifier.optional)
-            )
-            table = baseline.table
-            if plan.readings:
-                table = self.field.table(plan.readings, optional, baseline.recipe.seed)
-                features, tracers = (*plan.readings, *optional), conserved(plan.readings)
-            table = with_values(table, [name for name in features if name not in optional])
-            if set(table.sources) != set(baseline.table.sources):
-                return Finding("verdict.baseline_lacks", missed)
-            try:
-                baseline.refits[plan] = baseline.classifier_on(table, features, tracers, optional)
-            except DataError:
-                return Finding("verdict.baseline_lacks", missed)
-        return baseline.refits[plan]
+            return self.baseline.classifier
+        return self.baseline.refits.get(plan) or Finding("verdict.baseline_lacks", missed)
 
     def findings(
         self, plan: _Plan, classifier: Classifier | Finding, has: Names, uses: Names
