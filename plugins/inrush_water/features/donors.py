@@ -60,9 +60,18 @@ def _drawn(state: State, x: Array, draws: int, labels: Array | None) -> Iterator
         for at in state["columns"]:
             gaps, has = np.isnan(part[:, at]), np.flatnonzero(~np.isnan(donors[:, at]))
             if gaps.any() and len(has):
-                order = np.argsort(apart[np.ix_(gaps, has)], axis=1, kind="stable")
-                drawn[gaps, :, at] = donors[has[order[:, np.arange(draws) % len(has)]], at]
+                nearest = least_few(apart[np.ix_(gaps, has)], draws)
+                drawn[gaps, :, at] = donors[has[nearest[:, np.arange(draws) % len(has)]], at]
         yield drawn
+
+
+def least_few(values: Array, count: int) -> Array:
+    """(rows, count) where each row's least values are, the earlier first. It spoils `values`."""
+    found, rows = np.empty((len(values), min(count, values.shape[1])), int), np.arange(len(values))
+    for place in found.T:
+        place[:] = values.argmin(axis=1)
+        values[rows, place] = np.inf
+    return found
 
 
 def _scaled(state: State, x: Array) -> Array:

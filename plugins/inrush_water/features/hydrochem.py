@@ -18,6 +18,7 @@ from inrush_core import (
     tr,
 )
 from inrush_water.chemistry.ions import EQUIVALENT_WEIGHT, MAJOR_IONS
+from inrush_water.features.kinds import positive_medians
 
 # Numerators and denominators in meq/L, by what each ratio tells of.
 RATIOS = (
@@ -70,8 +71,8 @@ class Hydrochem(Preprocessor):
             ions = ["Na+K" if ion == "Na" else ion for ion in ions]
         equivalents = np.array([EQUIVALENT_WEIGHT[ion] for ion in ions])
         meq = rows.x[:, at] / equivalents
-        typical = [np.median(ion[ion > 0]) if (ion > 0).any() else 1.0 for ion in meq.T]
-        offsets = self.offset * np.array(typical)
+        typical = positive_medians(meq)
+        offsets = self.offset * np.where(np.isnan(typical), 1.0, typical)
 
         logs = np.log(np.maximum(meq, 0) + offsets)
         known = ~np.isnan(logs)

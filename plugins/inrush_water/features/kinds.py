@@ -39,11 +39,18 @@ def is_amount(name: str) -> bool:
 
 def log_offsets(x: Array, columns: Sequence[str]) -> Array:
     """What `logged` adds to each column so that a zero is no outlier; NaN if it takes no log."""
-    offsets = np.full(len(columns), np.nan)
-    for at, (name, values) in enumerate(zip(columns, x.T, strict=True)):
-        if is_amount(name) and (values > 0).any() and not (values < 0).any():
-            offsets[at] = LOG_OFFSET * np.median(values[values > 0])
-    return offsets
+    is_logged = np.array([is_amount(name) for name in columns], dtype=bool) & ~(x < 0).any(axis=0)
+    return np.where(is_logged, LOG_OFFSET * positive_medians(x), np.nan)
+
+
+def positive_medians(x: Array) -> Array:
+    """Each column's median among its values above 0; NaN if it has none."""
+    if not len(x):
+        return np.full(x.shape[1], np.nan)
+    ranked, counts = np.sort(np.where(x > 0, x, np.nan), axis=0), (x > 0).sum(axis=0)
+    middles: Array = ranked[[(counts - 1) // 2, counts // 2], np.arange(x.shape[1])]
+    medians: Array = middles.mean(axis=0)
+    return medians
 
 
 def logged(x: Array, offsets: Array) -> Array:

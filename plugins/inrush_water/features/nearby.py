@@ -8,6 +8,7 @@ possibility, given even odds, that place tells nothing.
 
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
+from functools import reduce
 
 import attrs
 import numpy as np
@@ -25,9 +26,12 @@ WIDTHS = {
 }
 """In typical distances between training rows. Districts are 0 or 1 apart."""
 STRENGTHS = 4.0 ** np.arange(-3, 4)
+CUT = 20
+"""A row that is more than this many widths away has no vote."""
 MOST_VOTES = 8
 MOST_LEFT_OUT = 600
-CHUNK_FLOATS = 500_000
+CHUNK_FLOATS = 30_000
+"""Pairs of rows to weigh at once: few enough to stay in the processor's cache."""
 
 Points = Mapping[str, Array]
 """(rows, coordinates) for each facet that the table has."""
@@ -42,10 +46,11 @@ def distances(facet: str, rows: Array, known: Array) -> Array:
     if facet == "district":
         apart: Array = np.abs(np.sign(rows - known.T))
     elif facet == "water":
-        squares = (rows**2).sum(axis=1)[:, None] - 2 * rows @ known.T + (known**2).sum(axis=1)
-        apart = np.sqrt(np.abs(squares))
+        lengths = np.einsum("kc,kc->k", known, known)
+        apart = np.sqrt(np.abs((rows**2).sum(axis=1)[:, None] - 2 * rows @ known.T + lengths))
     else:
-        apart = np.sqrt(((rows[:, None] - known) ** 2).sum(axis=2))
+        steps = map(np.subtract.outer, rows.T, known.T)
+        apart = np.sqrt(reduce(np.add, map(np.square, steps)))
     return apart
 
 
@@ -124,8 +129,10 @@ def _combinations(facets: Sequence[str]) -> Iterator[tuple[float, ...]]:
 
 def _kernel(apart: Array, width: float, typical: float | None = None) -> tuple[Array, float]:
     """exp(−distance / width), and its mean, which stands in where the distance is not known."""
+    kernel = apart / -float(width)
     # The cut keeps products of kernels clear of denormal numbers, which are very slow.
-    kernel = np.exp(apart / -float(width), where=~(apart > 20 * width), out=np.zeros_like(apart))
+    np.exp(np.maximum(kernel, -CUT, out=kernel), out=kernel)
+    kernel *= apart <= CUT * width
     gaps = np.isnan(kernel)
     if typical is None:
         typical = 1.0 if gaps.all() else float(kernel[~gaps].mean())
@@ -142,24 +149,55 @@ def _moved(votes: State, tallies: Array, base: Array) -> Array:
 
 def vote(votes: State, points: Points, known: Points, ballots: Array, base: Array) -> Array:
     """`base`, (rows, sources), as the `known` training rows near each row move it."""
-    tallies = np.empty((len(votes["says"]), *base.shape))
-    step = max(1, CHUNK_FLOATS // len(ballots))
-    for start in range(0, len(base), step):
-        part = slice(start, start + step)
-        products = [np.ones(1)] * len(tallies)
-        for facet, widths, typical in zip(
-            FACETS, votes["widths"].T, votes["typical"].T, strict=True
-        ):
-            if (widths == IGNORED).all():
-                continue
-            apart = distances(facet, points[facet][part], known[facet])
-            for width in set(widths.tolist()) - {IGNORED}:
+    # Votes that differ only in strength have one tally, and so have rows at one point.
+    first, option = _distinct(votes["widths"])
+    options = votes["widths"][first]
+    facets = [f for f, widths in zip(FACETS, options.T, strict=True) if widths.min() < IGNORED]
+    distinct, point = _distinct(np.hstack([points[facet] for facet in facets]))
+    points, typical = take(points, distinct), votes["typical"][first]
+    tallies = np.empty((len(options), len(distinct), base.shape[1]))
+    for rows, voters in _constituencies(options, points, known, len(distinct)):
+        near, cast = take(known, voters), ballots[voters]
+        step = max(1, CHUNK_FLOATS // len(cast))
+        for start in range(0, len(rows), step):
+            part = rows[start : start + step]
+            nearness = _nearness(options, typical, take(points, part), near)
+            tallies[:, part] = [each @ cast for each in nearness]
+    return _moved(votes, tallies[option][:, point], base)
+
+
+def _distinct(rows: Array) -> tuple[Array, Array]:
+    """Where each distinct row first is, and which of those each row is."""
+    keys = np.ascontiguousarray(rows).view(f"V{rows.itemsize * rows.shape[1]}").ravel()
+    _, first, which = np.unique(keys, return_index=True, return_inverse=True)
+    return first, which
+
+
+def _constituencies(
+    options: Array, points: Points, known: Points, count: int
+) -> Iterator[tuple[Array, Array | slice]]:
+    """Sets of rows, each with the known rows that can have a say in them."""
+    left = np.ones(count, dtype=bool)
+    if (options[:, FACETS.index("district")] < IGNORED).all():
+        own, theirs = points["district"][:, 0], known["district"][:, 0]
+        for district in {*own.tolist()} & {*theirs.tolist()}:
+            left &= own != district
+            yield np.flatnonzero(own == district), (theirs == district) | np.isnan(theirs)
+    yield np.flatnonzero(left), slice(None)
+
+
+def _nearness(options: Array, typical: Array, points: Points, known: Points) -> Iterator[Array]:
+    """(rows, known) for each option: the product of its facets' kernels."""
+    factors: list[list[Array]] = [[] for _ in options]
+    for facet, widths, means in zip(FACETS, options.T, typical.T, strict=True):
+        if used := set(widths.tolist()) - {IGNORED}:
+            apart = distances(facet, points[facet], known[facet])
+            for width in used:
                 users = np.flatnonzero(widths == width)
-                kernel, _ = _kernel(apart, width, typical[users[0]])
+                kernel, _ = _kernel(apart, width, means[users[0]])
                 for at in users:
-                    products[at] = products[at] * kernel
-        tallies[:, part] = [product @ ballots for product in products]
-    return _moved(votes, tallies, base)
+                    factors[at].append(kernel)
+    return (reduce(np.multiply, kernels) for kernels in factors)
 
 
 def facets_used(votes: State) -> Array:

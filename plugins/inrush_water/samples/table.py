@@ -112,9 +112,14 @@ class WaterTable:
     def column(self, name: str) -> Array:
         """An analyte's values, or a number for each "district"; all NaN if the table lacks it."""
         if name == "district" and self.districts:
-            codes = {d: zlib.crc32(d.casefold().encode()) for d in set(self.districts) if d}
-            return np.array([codes.get(each or "") for each in self.districts], dtype=float)
+            return self._district_codes
         return self.values[name] if name in self.values else np.full(len(self), np.nan)
+
+    @cached_property
+    def _district_codes(self) -> Array:
+        districts = self.districts or ()
+        codes = {each: zlib.crc32(each.casefold().encode()) for each in set(districts) if each}
+        return np.array([codes.get(each or "") for each in districts], dtype=float)
 
     def matrix(self, names: Sequence[str]) -> Array:
         return np.array([self.column(name) for name in names]).reshape(len(names), len(self)).T

@@ -7,6 +7,7 @@ import attrs
 import numpy as np
 
 from inrush_core import Array
+from inrush_water.features.donors import least_few
 from inrush_water.mixing.blends import CELLS_AT_ONCE
 from inrush_water.mixing.clouds import DEGREES_OF_FREEDOM
 from inrush_water.mixing.scale import fill_gaps, find_knees, least_scatter, to_scale
@@ -56,10 +57,7 @@ class Profiles:
         found = np.empty((len(new), min(NEIGHBOURS, len(known))), dtype=int)
         step = max(16, CELLS_AT_ONCE // len(known))
         for start in range(0, len(new), step):
-            distances = left[start : start + step] @ right
-            for place in range(found.shape[1]):
-                found[start : start + step, place] = best = distances.argmin(axis=1)
-                distances[np.arange(len(best)), best] = np.inf
+            found[start : start + step] = least_few(left[start : start + step] @ right, NEIGHBOURS)
         return found
 
     def weights(self, values: Array, first: Array, second: Array) -> Array:
