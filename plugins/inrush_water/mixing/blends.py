@@ -11,6 +11,7 @@ from inrush_water.mixing.scale import to_scale
 from inrush_water.mixing.waters import DRAWS, Waters
 
 CELLS_AT_ONCE = 250_000
+BLENDED_AT_ONCE = 30_000
 
 
 def blend_clouds(waters: Waters, rng: np.random.Generator) -> Clouds:
@@ -21,13 +22,14 @@ def blend_clouds(waters: Waters, rng: np.random.Generator) -> Clouds:
 
 def _blended(waters: Array, rng: np.random.Generator) -> Iterator[Array]:
     """(compositions, draws, tracers), some compositions at a time, spread over each one's cell."""
-    grid, shifts = compositions(len(waters)), rng.uniform(-0.5, 0.5, (DRAWS, 3))
-    step = max(1, CELLS_AT_ONCE // waters[0].size)
-    for start in range(0, len(grid.shares), step):
+    grid, draws = compositions(len(waters)), rng.uniform(-0.5, 0.5, (DRAWS, 3)).T
+    # For one, two and three parts, shifts of the shares that add up to 0.
+    shifts, parts = np.zeros((4, 3, DRAWS)), (grid.shares > 0).sum(axis=1)
+    shifts[2, :2] = (draws[:2] - draws[:2].mean(axis=0)) * np.sqrt(2)
+    shifts[3] = draws - draws.mean(axis=0)
+    # The draws lie last in memory, so that each step runs along them.
+    waters, step = waters.mT.copy(), max(1, BLENDED_AT_ONCE // waters[0].size)
+    for start in range(0, len(parts), step):
         some = slice(start, start + step)
-        used = grid.shares[some, None] > 0
-        shift = (shifts - np.mean(shifts * used, axis=2, keepdims=True, where=used)) * used
-        shift *= np.where(used[..., 2:], 1, np.sqrt(2))
-        shares = np.maximum(grid.shares[some, None] + grid.widths[some, None, None] * shift, 0)
-        members = grid.members[some]
-        yield np.sum([shares[..., at, None] * waters[members[:, at]] for at in range(3)], axis=0)
+        shares = grid.shares[some, :, None] + grid.widths[some, None, None] * shifts[parts[some]]
+        yield np.einsum("cpd,cptd->ctd", np.maximum(shares, 0), waters[grid.members[some]]).mT

@@ -52,8 +52,8 @@ class Clouds:
         """(..., clouds) from (..., analytes), but for a constant that all clouds share."""
         centre, terms, log_height = self._quadratic
         first, second = np.triu_indices(len(centre))
-        z = (scaled - centre).reshape(-1, len(centre))
-        log: Array = np.column_stack([z[:, first] * z[:, second], z, np.ones(len(z))]) @ terms
+        z = (scaled - centre).reshape(-1, len(centre)).T.copy()
+        log: Array = np.vstack([z[first] * z[second], z, np.ones(z.shape[1])]).T @ terms
         # In place, as this is where the time goes with many samples.
         np.log(np.maximum(log, 0, out=log) + self.freedom, out=log)
         log *= -(self.freedom + len(centre)) / 2
@@ -63,7 +63,14 @@ class Clouds:
 
 def log_mean(logs: Array, weights: Array | None = None) -> Array:
     """The logarithm of the mean of exp(`logs`) along the last axis."""
+    return over_mean(logs, weights)[1]
+
+
+def over_mean(logs: Array, weights: Array | None = None) -> tuple[Array, Array]:
+    """exp(`logs`) over its mean along the last axis, and the logarithm of that mean."""
     top = logs.max(axis=-1)
-    values = np.exp(logs - top[..., None])
-    mean: Array = top + np.log(values.mean(axis=-1) if weights is None else values @ weights)
-    return mean
+    values = logs - top[..., None]
+    np.exp(values, out=values)
+    mean = values.mean(axis=-1) if weights is None else values @ weights
+    values /= mean[..., None]
+    return values, top + np.log(mean)

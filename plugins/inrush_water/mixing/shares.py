@@ -1,5 +1,6 @@
 """How weights on the compositions become each source's share."""
 
+import itertools
 from functools import cached_property, lru_cache
 
 import attrs
@@ -33,9 +34,9 @@ class Shares:
 
     @cached_property
     def _in_bin(self) -> Array:
-        """(compositions, sources × bins): 1 where a source's share falls in a bin."""
+        """(bins × sources, compositions): 1 where a source's share falls in a bin."""
         bins = np.where(self.values == 1, BINS - 1, np.searchsorted(EDGES[1:], self.values))
-        marks: Array = np.eye(BINS)[bins].reshape(len(bins), -1)
+        marks: Array = np.eye(BINS)[:, bins.T].reshape(-1, len(bins))
         return marks
 
     def summarise(self, weights: Array) -> Array:
@@ -44,18 +45,20 @@ class Shares:
         Among many sources each is absent from most blends, which alone would put its high at 0.
         So the high is the most that a source could give, supposing that it gives any.
         """
-        mass = (weights @ self._in_bin).reshape(len(weights), -1, BINS)
-        below = mass.cumsum(axis=2) / mass.sum(axis=2, keepdims=True)
+        # Bins come first and samples last, so that each step runs along all the samples.
+        mass = (self._in_bin @ weights.T).reshape(BINS, -1, len(weights))
+        below = _running_total(mass)
+        below = below / below[-1]
         share = _balanced_medians(below)
-        mass[..., 0] = 0
-        present = mass.cumsum(axis=2)
-        is_possible = present[..., -1] > 0
-        present /= np.where(is_possible, present[..., -1], 1)[..., None]
+        mass[0] = 0
+        present = _running_total(mass)
+        is_possible = present[-1] > 0
+        present /= np.where(is_possible, present[-1], 1)
         high = np.maximum(_quantile(present, 1 - TAIL) * is_possible, share)
         # No source is sure of the room that another could take.
-        second, first = np.split(np.sort(high, axis=1)[:, -2:], 2, axis=1)
-        room = 1 - np.where(high == first, second, first)
-        return np.stack([share, np.min([_quantile(below, TAIL), share, room], axis=0), high], 2)
+        ranked = np.sort(high, axis=0)
+        room = 1 - np.where(high == ranked[-1], ranked[-2], ranked[-1])
+        return np.stack([share, np.min([_quantile(below, TAIL), share, room], axis=0), high]).T
 
 
 @lru_cache(maxsize=8)
@@ -65,24 +68,29 @@ def shares_of(group_of: tuple[int, ...]) -> Shares:
     return Shares((compositions(len(group_of)).by_source @ in_group).round(9))
 
 
+def _running_total(mass: Array) -> Array:
+    """`cumsum` along the first axis, which NumPy would take one column at a time."""
+    return np.array([*itertools.accumulate(mass)])
+
+
 def _quantile(below: Array, level: float | Array) -> Array:
     """The share under which `level` of the weight lies, from cumulative weights over the bins."""
-    level = np.reshape(level, (-1, 1, 1))
-    at = np.minimum((below < level).sum(axis=2, keepdims=True), BINS - 1)
-    top = np.take_along_axis(below, at, axis=2)
-    bottom = np.where(at > 0, np.take_along_axis(below, at - 1, axis=2), 0)
+    at = (below[:-1] < level).sum(axis=0, dtype=np.uint8).astype(np.intp)
+    cell = at * at.size + np.arange(at.size).reshape(at.shape)
+    top, bottom = below.take(cell), below.take(cell - at.size) * (at > 0)
     inside = np.clip((level - bottom) / np.maximum(top - bottom, 1e-300), 0, 1)
-    share: Array = (EDGES[at] + inside * np.diff(EDGES)[at])[..., 0]
+    share: Array = EDGES[at] + inside * np.diff(EDGES)[at]
     return share
 
 
 def _balanced_medians(below: Array) -> Array:
     """The shares that misassign least water on average: one quantile of each, adding up to 1."""
-    low, high = np.zeros(len(below)), np.ones(len(below))
+    low, high = np.zeros(below.shape[-1]), np.ones(below.shape[-1])
     for _ in range(8):
         level = (low + high) / 2
-        enough = _quantile(below, level).sum(axis=1) >= 1
+        # Two sources' medians add up to just 1, where rounding must not decide.
+        enough = _quantile(below, level).sum(axis=0) >= 1 - 1e-9
         low, high = np.where(enough, low, level), np.where(enough, level, high)
     share = _quantile(below, high)
-    shares: Array = share / share.sum(axis=1, keepdims=True)
+    shares: Array = share / share.sum(axis=0)
     return shares

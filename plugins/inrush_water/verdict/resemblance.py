@@ -9,7 +9,7 @@ from inrush_core import Array
 from inrush_water.chemistry import balance
 from inrush_water.chemistry.soundness import is_acid_drainage, is_unbalanced, rests_on_ions
 from inrush_water.mixing.blends import CELLS_AT_ONCE, blend_clouds
-from inrush_water.mixing.clouds import Clouds, log_mean
+from inrush_water.mixing.clouds import Clouds, log_mean, over_mean
 from inrush_water.mixing.compositions import compositions
 from inrush_water.mixing.drainage import drainage_clouds
 from inrush_water.mixing.scale import to_scale
@@ -143,12 +143,13 @@ class Resemblance:
         scaled, prior = to_scale(values, self.knees), compositions(count).prior(self.odds.parts)
         blends = self.blends.log_density(scaled)
         is_excluded = self.bounds.exclude(values) | self.bounds.is_newly_acid(table)
-        blends += IMPOSSIBLE * is_excluded[:, None]
-        known, alone = log_mean(blends, prior), blends[:, :count]
+        blends[is_excluded] += IMPOSSIBLE
+        (fitting, known), alone = over_mean(blends, prior), blends[:, :count]
         if self.traced:
             clouds, knees = self.traced
             blends = clouds.log_density(to_scale(np.nan_to_num(table.matrix(self.tracers)), knees))
-        blends = np.where(is_whole[:, None], blends - log_mean(blends, prior)[:, None], 0)
+            fitting, _ = over_mean(blends, prior)
+        fitting[~is_whole] = 1
 
         def relative(logs: Array) -> Array:
             ratios: Array = np.exp(np.minimum(logs - known[:, None], 300)) * is_whole[:, None]
@@ -172,7 +173,7 @@ class Resemblance:
             set_aside = odds * relative(self.set_aside.log_density(scaled))
         weights = np.r_[np.full(count, 0.5 / count), 0.5]
         return Fits(
-            np.exp(np.maximum(blends, -300)),
+            np.maximum(fitting, np.exp(-300), out=fitting),
             slips,
             likeliest,
             drainage,
