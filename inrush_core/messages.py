@@ -12,7 +12,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
-from functools import cache, reduce
+from functools import cache, lru_cache, reduce
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -42,7 +42,7 @@ class Message(str):
 
     def __new__(cls, template: Template, values: Mapping[str, Any], english: str = "") -> Self:
         plural = template.plural if values.get("count") != 1 else ""
-        self = super().__new__(cls, english or _fill(plural or template.english, values, "en"))
+        self = str.__new__(cls, english or _fill(plural or template.english, values, "en"))
         self.template, self.values = template, values
         return self
 
@@ -54,7 +54,7 @@ class Message(str):
         return Message(self.template, values)
 
     def text(self, language: str | None = None) -> str:
-        language = choose_language(language)
+        language = language or choose_language()
         if language == "en":
             return str(self)
         count = self.values.get("count", 1) if self.template.plural else 1
@@ -158,16 +158,26 @@ def message_from_json(data: Any) -> Any:
 def _fill(template: str, values: Mapping[str, Any], language: str) -> str:
     if not values:
         return template
-    return template.format_map({name: _worded(each, language) for name, each in values.items()})
+    worded, ready = dict(values), _READY_IN_ENGLISH if language == "en" else _READY
+    for name, each in values.items():
+        if type(each) not in ready:
+            worded[name] = _worded(each, language)
+    return template.format_map(worded)
 
 
 def _worded(value: Any, language: str) -> Any:
-    if isinstance(value, tuple | list):
-        comma = tr_in("between the items of a list", ", ").text(language)
-        return comma.join(str(_worded(each, language)) for each in value)
+    if isinstance(value, (tuple, list)):
+        return _COMMA.text(language).join([str(_worded(each, language)) for each in value])
     return text(language) if callable(text := getattr(value, "text", None)) else value
 
 
+# These need no wording, and a table of verdicts has millions of them.
+_READY = frozenset({str, int, float})
+_READY_IN_ENGLISH = _READY | {Message}
+_COMMA = tr_in("between the items of a list", ", ")
+
+
+@lru_cache(maxsize=4096)
 def _look_up(template: Template, count: int, language: str) -> str:
     """Empty where no catalogue has it, so that a template from a file is never formatted."""
     catalogue, (english, plural, context) = _catalogue(language), template

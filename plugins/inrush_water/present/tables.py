@@ -29,10 +29,6 @@ def write_table(path: str | Path, columns: Columns) -> None:
     write_file(path, render_table(columns, path))
 
 
-def _is_numeric(column: Sequence[Any] | Array) -> bool:
-    return isinstance(column, np.ndarray) and column.dtype.kind in "fiub"
-
-
 def _cells(column: Sequence[Any] | Array) -> list[Any]:
     """Python values, with None for a gap."""
     if not isinstance(column, np.ndarray) or column.dtype.kind == "O":
@@ -44,11 +40,21 @@ def _cells(column: Sequence[Any] | Array) -> list[Any]:
     return cells
 
 
+def _csv_cells(column: Sequence[Any] | Array) -> list[Any]:
+    if not isinstance(column, np.ndarray) or column.dtype.kind not in "fiub":
+        return list(map(csv_ready, _cells(column)))
+    # Rounded numbers repeat, and spelling one takes longer than finding it again. By their bits,
+    # so that -0 is not 0.
+    _, first, which = np.unique(
+        column.view(f"u{column.itemsize}"), return_index=True, return_inverse=True
+    )
+    spelt = ["" if cell is None else str(cell) for cell in _cells(column[first])]
+    cells: list[str] = np.array(spelt, dtype=object)[which].tolist()
+    return cells
+
+
 def _csv(columns: Columns) -> bytes:
-    cells = [
-        _cells(column) if _is_numeric(column) else list(map(csv_ready, _cells(column)))
-        for column in columns.values()
-    ]
+    cells = list(map(_csv_cells, columns.values()))
     text = io.StringIO(newline="")
     writer = csv.writer(text)
     writer.writerow(map(csv_ready, columns))
@@ -89,7 +95,7 @@ def _fill_sheet(sheet: Any, columns: Columns, bold: Any) -> None:
         sheet.write_string(0, at, header, bold)
     for row, line in enumerate(zip(*cells, strict=True), 1):
         for at, cell in enumerate(line):
-            if isinstance(cell, int | float):
+            if isinstance(cell, (int, float)):
                 sheet.write_number(row, at, cell)
             elif cell is not None and cell != "":
                 sheet.write_string(row, at, _encoded(cell).decode())

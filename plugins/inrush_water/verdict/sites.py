@@ -143,17 +143,30 @@ def _near_copies(scaled: Array, labels: Array, is_open: Array) -> list[int]:
     closeness = [_closeness(scaled[rows], rng) for rows in blocks]
     has_repeats = bool(blocks) and np.quantile(np.concatenate(closeness), 0.25) < BEYOND_CHANCE
     for rows in blocks:
-        distances = _distances(scaled[rows])[np.triu_indices(len(rows), 1)]
+        apart = _distances(scaled[rows])
+        distances = apart[np.triu_indices(len(rows), 1)]
         # With two wells in a source, up to half of its pairs are repeats, so not the median.
         near = min(NEAR, NEAR_SHARE * np.quantile(distances, 0.6)) * (1 if has_repeats else COPY)
         if distances.min() < near:
-            from scipy.cluster.hierarchy import fcluster, linkage
-
-            clusters = fcluster(linkage(distances, "average"), near, "distance")
-            _, first, cluster = np.unique(clusters, return_index=True, return_inverse=True)
-            keys[rows] = rows[first][cluster]
+            keys[rows] = rows[_firsts_of_clusters(apart, near)]
     found: list[int] = keys.tolist()
     return found
+
+
+def _firsts_of_clusters(apart: Array, near: float) -> Array:
+    """For each point, the first of those that average linkage joins with it within `near`."""
+    is_near = apart <= near
+    firsts: Array = is_near.argmax(axis=1)
+    # Sets that are near within and far between are the clusters, and spare a slow import.
+    if (is_near == (firsts[:, None] == firsts)).all():
+        return firsts
+    from scipy.cluster.hierarchy import fcluster, linkage
+
+    tree = linkage(apart[np.triu_indices(len(apart), 1)], "average")
+    _, firsts, cluster = np.unique(
+        fcluster(tree, near, "distance"), return_index=True, return_inverse=True
+    )
+    return firsts[cluster]
 
 
 def _closeness(points: Array, rng: np.random.Generator) -> Array:

@@ -3,6 +3,7 @@
 import itertools
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import attrs
 import numpy as np
@@ -22,7 +23,7 @@ PRIORS_DIFFER = 0.1
 """Priors that move a probability by this much have made a difference."""
 
 
-@attrs.frozen(eq=False, repr=False)
+@attrs.frozen(eq=False, slots=False, repr=False)
 class Verdict:
     result: Assessment
     row: int
@@ -109,7 +110,7 @@ class Verdict:
         number = int(self.result.answers.source[self.row])
         return self.result.sources[number] if number >= 0 else None
 
-    @property
+    @cached_property
     def probabilities(self) -> dict[str, float] | None:
         """Each source's chance of being the largest part of the water. None if unusable."""
         chances = self.result.answers.probabilities[self.row].tolist()
@@ -117,14 +118,14 @@ class Verdict:
             None if math.isnan(chances[0]) else dict(zip(self.result.sources, chances, strict=True))
         )
 
-    @property
+    @cached_property
     def candidates(self) -> list[str]:
         """The sources that cannot be ruled out as that, the likeliest first."""
         chances = self.probabilities or {}
         names = itertools.compress(chances, self.result.answers.candidates[self.row].tolist())
         return sorted(names, key=chances.__getitem__, reverse=True)
 
-    @property
+    @cached_property
     def mixture(self) -> dict[str, Share] | None:
         """None if unknown or unusable, or if the sample has none of the tracers."""
         shares = self.result.answers.mixture[self.row].tolist()

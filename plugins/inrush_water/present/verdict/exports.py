@@ -127,13 +127,14 @@ def columns(result: Assessment, language: str) -> dict[str, Sequence[Any] | Arra
     names, usable = np.array([*result.sources, None]), ~np.isnan(answers.probabilities[:, 0])
     flags = {row: joined(each).text(language) for row, each in result.flags.items()}
     statuses = np.array([STATUS_NAMES[each].text(language) for each in STATUSES], dtype=object)
+    said = [(headline(v).text(language), "; ".join(v.candidates)) for v in verdicts(result)]
     table: dict[str, Sequence[Any] | Array] = {
         tr_in("header", "sample"): result.samples.ids,
         **_context_columns(result, language),
         tr_in("header", "status"): statuses[answers.status],
         tr_in("header", "source"): names[answers.source],
-        tr_in("header", "verdict"): [headline(each).text(language) for each in verdicts(result)],
-        tr_in("header", "candidates"): ["; ".join(each.candidates) for each in verdicts(result)],
+        tr_in("header", "verdict"): [sentence for sentence, _ in said],
+        tr_in("header", "candidates"): [candidates for _, candidates in said],
         tr_in("header", "flags"): [flags.get(row) for row in range(len(result))],
         tr_in("header", "water_type"): result.water_types,
         tr_in("header", "charge_balance"): result.charge_balance.round(1),
