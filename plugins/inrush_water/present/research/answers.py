@@ -113,7 +113,10 @@ def outputs(result: Validation, language: str | None = None) -> Diagram:
             marks += upper.plot(x, own - 1, ".-", color=FAINT, lw=0.5, ms=size / 2, rasterized=many)
             labels.append(tr("output"))
         upper.set_yticks(range(len(names)), names)
-        upper.set(ylim=(len(names) - 0.3, -0.7), xticks=[], xlim=(0.3, len(x) + 0.7))
+        # Raw outputs beyond the codes are in view, unless they would squeeze the sources flat.
+        reach = np.r_[0, len(names) - 1, (own - 1).clip(-len(names), 2 * len(names)) * codes]
+        upper.set(ylim=(np.nanmax(reach) + 0.7, np.nanmin(reach) - 0.7))
+        upper.set(xticks=[], xlim=(0.3, len(x) + 0.7))
         upper.grid(axis="y")
         colours = np.where(true == predicted, BLUE, RED)
         lower.vlines(
