@@ -23,6 +23,7 @@ from inrush_water.present.reports.word_styles import (
     TEXT_WIDTH,
     add_property,
     new_document,
+    style_id,
 )
 
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -86,9 +87,23 @@ def _spaced(text: str | None, element: Any) -> str:
 
 
 def _write(paragraph: Any, element: Any) -> None:
+    is_first = True
     for text, bold in _runs(element):
-        if text := text if paragraph.runs else text.lstrip(" "):
-            paragraph.add_run(text).bold = bold or None
+        if text := text.lstrip(" ") if is_first else text:
+            run, is_first = paragraph.add_run(), False
+            if "\n" in text or "\t" in text or "\r" in text:
+                run.text = text  # which goes through it letter by letter
+            else:
+                run.add_text(text)
+            if bold:
+                run.bold = True
+
+
+def _new_paragraph(document: Any, style: str | None) -> Any:
+    paragraph = document.add_paragraph()
+    if style:
+        paragraph._p.style = style_id(style)
+    return paragraph
 
 
 def _add_paragraph(document: Any, element: Any) -> None:
@@ -97,9 +112,7 @@ def _add_paragraph(document: Any, element: Any) -> None:
     styles = [_STYLE_OF_CLASS[name] for name in element.classes if name in _STYLE_OF_CLASS]
     if "verdicts" in element.getparent().classes:
         styles.append("Verdict")
-    paragraph = document.add_paragraph(
-        style=styles[0] if styles else _STYLE_OF_TAG.get(element.tag)
-    )
+    paragraph = _new_paragraph(document, styles[0] if styles else _STYLE_OF_TAG.get(element.tag))
     _write(paragraph, element)
     if "new-page" in element.classes:
         paragraph.paragraph_format.page_break_before = True
@@ -111,7 +124,7 @@ def _add_paragraph(document: Any, element: Any) -> None:
 
 def _add_picture(document: Any, image: Any) -> None:
     content = io.BytesIO(base64.b64decode(image.get("src").partition(",")[2]))
-    picture = document.add_paragraph(style="Picture").add_run().add_picture(content)
+    picture = _new_paragraph(document, "Picture").add_run().add_picture(content)
     width, height = picture.width, picture.height
     scale = min(1, _LARGEST_PICTURE[0] / width, _LARGEST_PICTURE[1] / height)
     picture.width, picture.height = round(scale * width), round(scale * height)
@@ -126,7 +139,7 @@ def _add_table(document: Any, element: Any) -> None:
     table.autofit, table.alignment = False, WD_TABLE_ALIGNMENT.CENTER
     for column, width in zip(table.columns, widths, strict=True):
         column.width = width
-    style = document.styles["Normal" if "form" in element.classes else "Table Text"].style_id
+    style = style_id("Normal" if "form" in element.classes else "Table Text")
     for line, own in zip(lines, cells, strict=True):
         row = table.add_row()
         add_property(row._tr.get_or_add_trPr(), "cantSplit")
@@ -138,7 +151,7 @@ def _add_table(document: Any, element: Any) -> None:
             row.height = Length(round(float(height) * LINE))
         for cell, source in zip(row.cells, own, strict=False):
             (paragraph,) = cell.paragraphs
-            paragraph._p.style = style  # by id, as looking up its name is slow
+            paragraph._p.style = style
             _write(paragraph, source)
             paragraph.paragraph_format.keep_with_next = is_header or stays_whole or None
             if "number" in source.classes:
@@ -147,7 +160,7 @@ def _add_table(document: Any, element: Any) -> None:
                 add_property(cell._tc.get_or_add_tcPr(), "shd", val="clear", fill="F0F0F0")
             if "typed" not in source.classes:
                 add_property(cell._tc.get_or_add_tcPr(), "vAlign", val="center")
-    document.add_paragraph(style="Gap")
+    _new_paragraph(document, "Gap")
 
 
 def _widths(element: Any, cells: list[list[Any]]) -> list[Length]:

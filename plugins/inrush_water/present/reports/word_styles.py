@@ -38,6 +38,11 @@ def add_property(parent: Any, tag: str, **attributes: str) -> Any:
     return element
 
 
+def style_id(name: str) -> str:
+    """What a paragraph refers to one of these styles by. Looking it up takes a millisecond."""
+    return name.replace(" ", "")
+
+
 def new_document() -> Any:
     document: Any = docx.Document()
     (section,) = document.sections
