@@ -121,6 +121,7 @@ if TYPE_CHECKING:
     from inrush_core.study.runner import run_study as run_study
     from inrush_core.study.spec import bundled_studies as bundled_studies
     from inrush_core.study.wording import study_sheets as study_sheets
+    from inrush_core.workers import share_out as share_out
     from inrush_core.workers import using_cores as using_cores
 else:
     __getattr__ = lazy_names(
@@ -171,6 +172,6 @@ else:
             "study.runner": "run_study",
             "study.spec": "bundled_studies",
             "study.wording": "study_sheets",
-            "workers": "using_cores",
+            "workers": "share_out using_cores",
         },
     )

@@ -17,6 +17,7 @@ from inrush_core.paper import folder
 from inrush_core.paper.latex import latex
 from inrush_water import paper
 from inrush_water.present.figures.canvas import Diagram
+from inrush_water.present.reports import pictures
 from inrush_water.present.tables import write_table
 
 NAMES = [
@@ -104,6 +105,7 @@ def test_the_analytes_tables_agree_with_numpy():
 def quick_figures(monkeypatch):
     """Figures are laid out, but not rasterised, and there is no report."""
     monkeypatch.setattr(Diagram, "render", lambda self, form, dpi=0: form.encode())
+    monkeypatch.setattr(pictures, "share_out", lambda work, items, advance: work(items))
     monkeypatch.setattr(folder, "render_report", lambda kind, result: b"a report")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.text import Text
 
 from inrush_core import Array
 from inrush_water.present.figures.canvas import INK, NOTE_SIZE
@@ -13,6 +14,9 @@ LONGEST_NAME = 1.15  # inches
 _DISTANCES = np.repeat([7.0, 14, 23, 34, 47, 62, 80], 16)  # points from a point to its name's edge
 _ANGLES = np.resize(np.linspace(0, 2 * np.pi, 16, endpoint=False), len(_DISTANCES))
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+MOST_EXTENTS = 2000
+_extents: dict[object, Array] = {}
+"""Texts' boxes about their anchors, as each of a report's Piper diagrams has the same forty."""
 
 
 def name_points(
@@ -38,8 +42,7 @@ def name_points(
     if between:
         sides = axes.transData.transform([(x, points[0, 1]) for x in between])[:, 0] * scale
         frame[:, 0] = sides.clip(*frame[:, 0])
-    with only_measuring():
-        taken = [text.get_window_extent().get_points() * scale for text in axes.texts]
+    taken = [_extent(text) * scale for text in axes.texts]
     taken += [np.array([place - 5, place + 5]) for place in places if np.isfinite(place).all()]
     leaders = np.empty((0, 2))
 
@@ -70,9 +73,27 @@ def name_points(
         call_out(axes, point, name, centres[best] - place, boxed=boxed)
 
 
+def _extent(text: Text) -> Array:
+    with only_measuring():
+        if type(text) is not Text:  # an annotation, with its line
+            return text.get_window_extent().get_points()
+        anchor = text.get_transform().transform(text.get_unitless_position())
+        turn = text.get_rotation(), text.get_rotation_mode()
+        place = text.get_horizontalalignment(), text.get_verticalalignment()
+        key = text.get_text(), hash(text.get_fontproperties()), turn, place, text.figure.dpi
+        if (box := _extents.get(key)) is None:
+            box = text.get_window_extent().get_points() - anchor
+            if len(_extents) < MOST_EXTENTS:
+                _extents[key] = box
+    extent: Array = box + anchor
+    return extent
+
+
 def _inside(points: Array, low: Array, high: Array) -> Array:
     """(boxes, points): whether each point lies in each box."""
-    return np.asarray(((points >= low[:, None]) & (points <= high[:, None])).all(axis=2))
+    x, y = points.T
+    inside: Array = (x >= low[:, :1]) & (x <= high[:, :1]) & (y >= low[:, 1:]) & (y <= high[:, 1:])
+    return inside
 
 
 def call_out(

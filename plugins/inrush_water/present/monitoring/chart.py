@@ -1,7 +1,6 @@
 """One site through time: its states, the added share, its chemistry, and its flow or level."""
 
 from collections.abc import Iterator
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -57,7 +56,7 @@ def site_chart(result: Survey, site: Site, language: str | None = None) -> Diagr
             axes.yaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
             titles.append(_with_unit(result, name))
         for axes, title in zip(panels, titles, strict=True):
-            axes.set_title(shorten(translate(title, language), ACROSS), loc="left", pad=4)
+            axes.set_title(shorten(translate(title, language), ACROSS), loc="left", pad=4, y=1)
             axes.grid(axis="y")
             _time_axis(axes, days, labelled=axes is panels[-1])
             for row in site.normal_from:
@@ -113,17 +112,21 @@ def _shares(axes: Axes, result: Survey, site: Site, days: Array) -> Message:
     size = float(np.clip(330 / max(joined.sum(), 1), 3, 6))
     for at, state in enumerate(STATES):
         for chosen, scale in ((~joined, 0.55), (joined, 1)):
-            shown = chosen & (states == at) & (joined | (low > 0))
-            marker = state_marker(state, size * scale)
-            axes.plot(days[shown], share[shown], **marker, clip_on=False, zorder=3)
+            if (shown := chosen & (states == at) & (joined | (low > 0))).any():
+                marker = state_marker(state, size * scale)
+                axes.plot(days[shown], share[shown], **marker, clip_on=False, zorder=3)
 
     # Each state lasts until the next sample, so a strip shows it even where there is no share.
-    place, ends = 0, np.r_[days[1:], days[-1] + _margin(days)]
-    for state, run in groupby(states.tolist()):
-        last = place + len(list(run)) - 1
-        look: dict[str, Any] = {"facecolor": LOOKS[STATES[state]][0], "edgecolor": FAINT}
-        axes.axvspan(days[place], ends[last], 0.93, 1, linewidth=0.4, **look)
-        place = last + 1
+    starts = np.flatnonzero(np.diff(states, prepend=-1))
+    edges = np.r_[days[starts], days[-1] + _margin(days)]
+    axes.broken_barh(
+        np.column_stack([edges[:-1], np.diff(edges)]).tolist(),
+        (0.93, 0.07),
+        transform=axes.get_xaxis_transform(),
+        facecolors=[LOOKS[STATES[state]][0] for state in states[starts]],
+        edgecolor=FAINT,
+        linewidth=0.4,
+    )
     top = max(0.2, np.fmax.reduce(np.r_[share[low > 0], high[joined]], initial=0))
     axes.set_ylim(0, 1.14 * top)
     ticks = MaxNLocator(5, steps=[1, 2, 5, 10]).tick_values(0, top)

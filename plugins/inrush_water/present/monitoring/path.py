@@ -51,9 +51,9 @@ def site_path(result: Survey, site: Site, language: str | None = None) -> Diagra
             handles.append(Line2D([], [], **marker))
         for x, y in path:
             axes.plot(x, y, color=INK, linewidth=0.8, zorder=3)
-            for at, state in enumerate(STATES):
-                shown = result.states[rows] == at
-                axes.plot(x[shown], y[shown], **state_marker(state, 4.5), zorder=4)
+        for at in np.unique(result.states[rows]):
+            x, y = path[..., result.states[rows] == at].swapaxes(0, 1).reshape(2, -1)
+            axes.plot(x, y, **state_marker(STATES[at], 4.5), zorder=4)
         ends = sorted({0, len(rows) - 1})
         name_points(axes, path[2].T[ends], [sampled(result, rows[end]) for end in ends])
         diagram.add_key(*state_key(result, rows))

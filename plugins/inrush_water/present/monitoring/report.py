@@ -1,14 +1,16 @@
 """The monitoring report: every site's state, and charts of those that most need attention."""
 
+from functools import partial
+
 from markupsafe import Markup
 
-from inrush_core import joined, task, tr
+from inrush_core import joined, tr
 from inrush_water.monitoring.records import Site, Survey
 from inrush_water.present.monitoring import sentences
 from inrush_water.present.monitoring.chart import site_chart
 from inrush_water.present.monitoring.path import site_path
 from inrush_water.present.reports.page import render_page
-from inrush_water.present.reports.pictures import embed
+from inrush_water.present.reports.pictures import draw_all, embed
 from inrush_water.present.reports.signing import Signing
 from inrush_water.present.verdict.sentences import SIMULATED
 
@@ -16,11 +18,8 @@ MOST_CHARTED = 50
 
 
 def render_monitor_report(result: Survey, language: str, signing: Signing | None = None) -> str:
-    charted, pictures = result.sites[:MOST_CHARTED], []
-    with task(tr("Drawing the sites"), len(charted)) as advance:
-        for site in charted:
-            pictures.append(site_pictures(result, site, language))
-            advance()
+    draw = partial(site_pictures, result, language=language)
+    pictures = draw_all(tr("Drawing the sites"), draw, result.sites[:MOST_CHARTED])
 
     def flagged(site: Site) -> list[str]:
         return [

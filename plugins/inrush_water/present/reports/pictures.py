@@ -3,17 +3,21 @@
 import base64
 import io
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
+from functools import partial
+from typing import TypeVar
 
 from markupsafe import Markup
 from matplotlib.figure import Figure
 
-from inrush_core import DataError, translate
+from inrush_core import DataError, choose_language, share_out, speaking, task, translate
 from inrush_water.present.figures.canvas import NO_FONT, Diagram, house_style
 from inrush_water.present.figures.lettering import only_measuring, set_lettering
 
+T = TypeVar("T")
+R = TypeVar("R")
 _NO_METADATA = dict.fromkeys(["Creator", "Date", "Format", "Type"])
 _wants_bitmaps = ContextVar("wants_bitmaps", default=False)
 
@@ -26,6 +30,18 @@ def as_bitmaps() -> Iterator[None]:
         yield
     finally:
         _wants_bitmaps.reset(token)
+
+
+def draw_all(title: str, draw: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    """`draw` for each item, with progress, and on several cores where that pays."""
+    work = partial(_draw_each, draw, choose_language(), _wants_bitmaps.get())
+    with task(title, len(items)) as advance:
+        return share_out(work, items, advance)
+
+
+def _draw_each(draw: Callable[[T], R], language: str, bitmaps: bool, items: Sequence[T]) -> list[R]:
+    with speaking(language), as_bitmaps() if bitmaps else nullcontext():
+        return [draw(item) for item in items]
 
 
 def embed(figure: Figure) -> Markup:

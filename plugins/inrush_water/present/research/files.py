@@ -2,34 +2,47 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import cache, partial
 
 import numpy as np
 
-from inrush_core import DataError, Sheet, Validation, tr
+from inrush_core import DataError, InrushError, Sheet, Validation, tr
 from inrush_water.chemistry.analytes import ANALYTES
 from inrush_water.present.figures.canvas import Diagram, house_style
 from inrush_water.present.figures.clusters import fcm
 from inrush_water.present.figures.components import correlation, pca
 from inrush_water.present.figures.schoeller import schoeller
+from inrush_water.present.reports.pictures import draw_all
 from inrush_water.present.research import analytes, answers, training
 
 Drawings = Mapping[str, Callable[[], Diagram]]
+FORMS = ("pdf", "png")
 Files = dict[str, Callable[[], bytes] | Sheet]
 
 
 def figure_files(drawings: Drawings) -> Files:
-    """Each as PDF and PNG. It is drawn once, when the first of the two is written."""
-    last = lru_cache(1)(lambda name: drawings[name]())
+    """Each as PDF and PNG. They are all drawn when the first is written."""
+    rendered = cache(lambda: draw_all(tr("Drawing"), partial(_rendered, drawings), [*drawings]))
 
-    def render(name: str, form: str) -> bytes:
-        return last(name).render(form)
+    def content(at: int, form: str) -> bytes:
+        if isinstance(forms := rendered()[at], InrushError):
+            raise forms
+        return forms[form]
 
     return {
-        f"figures/{name}.{form}": partial(render, name, form)
-        for name in drawings
-        for form in ("pdf", "png")
+        f"figures/{name}.{form}": partial(content, at, form)
+        for at, name in enumerate(drawings)
+        for form in FORMS
     }
+
+
+def _rendered(drawings: Drawings, name: str) -> dict[str, bytes] | InrushError:
+    """A failure is kept for its own files, so that it does not cost the others."""
+    try:
+        diagram = drawings[name]()
+        return {form: diagram.render(form) for form in FORMS}
+    except InrushError as error:
+        return error
 
 
 def run_files(result: Validation, language: str) -> Files:
