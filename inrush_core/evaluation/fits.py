@@ -52,18 +52,25 @@ class Fold:
 
 
 def fit_fold(recipe: Recipe, rows: Rows, split: Split, importance: bool = False) -> Fold:
-    return fit_in_step(recipe, rows, [split], importance)[0]
+    return fit_in_step(recipe, [(rows, split)], importance)[0]
 
 
 def fit_in_step(
-    recipe: Recipe, rows: Rows, splits: Sequence[Split], importance: bool = False
+    recipe: Recipe, fits: Sequence[tuple[Rows, Split]], importance: bool = False
 ) -> list[Fold]:
     """Each fold is exactly what it would be alone."""
-    with track_progress() if len(splits) > 1 else nullcontext():  # a bar each would be noise
-        models = in_step([fit_steps(recipe, rows.take(s.train), s.seed) for s in splits])
-    return [
-        _tested(model, rows, split, importance) for model, split in zip(models, splits, strict=True)
-    ]
+    with track_progress() if len(fits) > 1 else nullcontext():  # a bar each would be noise
+        models = in_step([fit_steps(recipe, rows.take(s.train), s.seed) for rows, s in fits])
+    return [_tested(model, *fit, importance) for model, fit in zip(models, fits, strict=True)]
+
+
+def most_in_step(recipe: Recipe, rows: Rows) -> int:
+    return 1 if _is_local(recipe) else int(np.clip(ROWS_IN_STEP // len(rows), 1, MOST_IN_STEP))
+
+
+def _is_local(recipe: Recipe) -> bool:
+    """This program's own plugin may keep a record of its calls, so its fits run here, in order."""
+    return any(part.provider.package == LOCAL for part in recipe.parts())
 
 
 def _tested(model: Model, rows: Rows, split: Split, importance: bool) -> Fold:
@@ -110,10 +117,9 @@ def fit_folds(
     jobs: int | None = None,
 ) -> list[Fold]:
     order = sorted(range(len(splits)), key=lambda at: len(splits[at].train))  # like shapes together
-    most = int(np.clip(ROWS_IN_STEP // len(rows), 1, MOST_IN_STEP))
-    if any(part.provider.package == LOCAL for part in recipe.parts()):
-        # This program's own plugin may keep a record of its calls, which a worker would lose.
-        order, most, jobs = sorted(order), 1, 1
+    if _is_local(recipe):
+        order, jobs = sorted(order), 1
+    most = most_in_step(recipe, rows)
     work = partial(_on_one_thread, recipe, rows, importance)
     with task(tr("Validating {name}", name=recipe.name), len(splits)) as advance:
         folds = share_out(work, [splits[at] for at in order], advance, jobs, most)
@@ -125,7 +131,7 @@ def _on_one_thread(
 ) -> list[Fold]:
     """As in a worker, since the number of threads can change the last digits of a product."""
     with one_thread():
-        return fit_in_step(recipe, rows, splits, importance)
+        return fit_in_step(recipe, [(rows, split) for split in splits], importance)
 
 
 def score_folds(

@@ -13,7 +13,7 @@ from inrush_core.messages import tr
 from inrush_core.study.tasks import Outcome, Task, perform
 from inrush_core.workers import new_worker
 
-Pending: TypeAlias = Future[Outcome | str]
+Pending: TypeAlias = Future[list[Outcome] | str]
 
 CONNECT_SECONDS = 10
 COUNT_WORKERS_SECONDS = 2.0
@@ -29,7 +29,7 @@ class Pool(Protocol):
 
     def submit(self, task: Task) -> Pending: ...
 
-    def collect(self, pending: Pending) -> Outcome | str:
+    def collect(self, pending: Pending) -> list[Outcome] | str:
         """The answer of a task that is done. Raises `WorkerLostError`."""
 
     def close(self) -> None: ...
@@ -67,7 +67,7 @@ class LocalPool:
         self._busy[pending] = executor
         return pending
 
-    def collect(self, pending: Pending) -> Outcome | str:
+    def collect(self, pending: Pending) -> list[Outcome] | str:
         executor = self._busy.pop(pending)
         if isinstance(pending.exception(), BrokenExecutor):
             executor.shutdown()
@@ -139,7 +139,7 @@ class ClusterPool:
         pending: Pending = self._executor.submit(perform, task)
         return pending
 
-    def collect(self, pending: Pending) -> Outcome | str:
+    def collect(self, pending: Pending) -> list[Outcome] | str:
         try:
             return pending.result()
         except self._dask.KilledWorker as error:

@@ -11,6 +11,7 @@ from functools import cached_property
 
 import attrs
 
+from inrush_core.evaluation.fits import most_in_step
 from inrush_core.fitting.provenance import provenance
 from inrush_core.messages import tr
 from inrush_core.progress import task as progress
@@ -23,6 +24,8 @@ from inrush_core.study.tasks import Outcome, Task, installed_classes, local_clas
 from inrush_core.study.variants import model_table
 
 POLL_SECONDS = 0.25
+TASK_SECONDS = 5.0
+"""Fits share a task, and advance in step, only while stopping would lose about this much."""
 
 
 @attrs.define(eq=False, slots=False)
@@ -53,14 +56,21 @@ class Job:
         """One fit of every job goes first, to time it. Then the longest go, to end evenly."""
         return math.inf if self.longest is None else self.longest, not self.started, self.guess
 
-    def task(self, at: int) -> Task:
+    def take(self, most: int) -> list[int]:
+        """The next splits to fit: one until a fit is timed, and then those of like size."""
+        cell, self.started = self.cell, True
+        most = min(most, most_in_step(cell.variant.recipe, cell.dataset.rows))
+        count = 1 if self.longest is None else int(TASK_SECONDS / max(self.longest, 1e-3))
+        turns = math.ceil(len(self.waiting) / max(1, min(count, most)))
+        if turns < len(self.waiting):
+            self.waiting.sort(key=lambda at: len(cell.splits[at].train))
+        return [self.waiting.pop(0) for _ in range(math.ceil(len(self.waiting) / turns))]
+
+    def task(self, positions: list[int]) -> Task:
         cell = self.cell
+        splits = [cell.splits[at] for at in positions]
         return Task(
-            self.packed,
-            self.fingerprints,
-            cell.dataset.rows,
-            cell.splits[at],
-            cell.variant.shuffled,
+            self.packed, self.fingerprints, cell.dataset.rows, splits, cell.variant.shuffled
         )
 
 
@@ -104,8 +114,8 @@ def run_jobs(jobs: Sequence[Job], pool: Pool, folder: Folder, label: str) -> int
     """Fill in each job's outcomes or its error. Returns how many fits were finished."""
     for job in jobs:
         job.packed = pack(job.cell.variant.recipe)
-    running: dict[Pending, tuple[Job, int]] = {}
-    # A task whose worker died runs again alone. If that worker dies too, the task is to blame.
+    running: dict[Pending, tuple[Job, list[int]]] = {}
+    # A fit whose worker died runs again alone. If that worker dies too, the fit is to blame.
     suspects: list[tuple[Job, int]] = []
     on_trial, finished = None, 0
     with progress(label, sum(len(job.waiting) for job in jobs)) as advance:
@@ -113,23 +123,23 @@ def run_jobs(jobs: Sequence[Job], pool: Pool, folder: Folder, label: str) -> int
             capacity = pool.capacity()
             if suspects and not running:
                 job, at = suspects.pop()
-                running[on_trial := pool.submit(job.task(at))] = job, at
+                running[on_trial := pool.submit(job.task([at]))] = job, [at]
             while not suspects and on_trial not in running and len(running) < capacity:
                 if not (ready := [job for job in jobs if job.waiting]):
                     break
                 job = max(ready, key=Job.urgency)
-                job.started, at = True, job.waiting.pop(0)
-                running[pool.submit(job.task(at))] = job, at
+                taken = job.take(sum(len(each.waiting) for each in ready) // (2 * capacity))
+                running[pool.submit(job.task(taken))] = job, taken
             if not running:
                 time.sleep(POLL_SECONDS)  # a cluster without workers
             advance(0)
             for pending in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
-                job, at = running.pop(pending)
+                job, taken = running.pop(pending)
                 try:
                     answer = pool.collect(pending)
                 except WorkerLostError:
                     if pending is not on_trial:
-                        suspects += [] if job.error else [(job, at)]
+                        suspects += [] if job.error else [(job, at) for at in taken]
                         continue
                     answer = tr("its worker died twice: a plugin crashed, or memory ran out")
                 if isinstance(answer, str):
@@ -137,8 +147,9 @@ def run_jobs(jobs: Sequence[Job], pool: Pool, folder: Folder, label: str) -> int
                     job.error, job.waiting = job.error or answer, []
                     suspects = [each for each in suspects if each[0] is not job]
                 else:
-                    folder.save(job.keys[at], answer)
-                    job.add(at, answer)
-                    finished += 1
-                advance()
+                    for at, outcome in zip(taken, answer, strict=True):
+                        folder.save(job.keys[at], outcome)
+                        job.add(at, outcome)
+                    finished += len(taken)
+                advance(len(taken))
     return finished

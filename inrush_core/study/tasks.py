@@ -1,4 +1,4 @@
-"""One task is one fit on one split. It runs the same way in a local worker and on a cluster."""
+"""A task is a few fits of one recipe. It runs the same way in a local worker and on a cluster."""
 
 import os
 import pickle
@@ -15,7 +15,7 @@ from inrush_core.data.folds import Split
 from inrush_core.data.rows import Rows
 from inrush_core.data.seeds import stream
 from inrush_core.errors import InrushError, PluginError
-from inrush_core.evaluation.fits import fit_fold, score_folds
+from inrush_core.evaluation.fits import Fold, fit_in_step, score_folds
 from inrush_core.evaluation.metrics import Metrics
 from inrush_core.messages import message_to_json, tr
 from inrush_core.paper.metrics import METRICS
@@ -33,7 +33,7 @@ class Task:
     fingerprints: list[str]
     """Of the recipe's installed plugins, which the worker must have too."""
     rows: Rows
-    split: Split
+    splits: list[Split]
     shuffled: bool
 
 
@@ -79,8 +79,8 @@ def metric_values(metrics: Metrics) -> dict[str, float]:
     return {name: getattr(metrics, name) for name in METRICS}
 
 
-def perform(task: Task) -> Outcome | str:
-    """The outcome, or why the fit failed."""
+def perform(task: Task) -> list[Outcome] | str:
+    """An outcome for each split, or why a fit failed."""
     try:
         fingerprints = _prepare_worker()
         recipe: Recipe = pickle.loads(task.recipe)
@@ -104,15 +104,22 @@ def _prepare_worker() -> Fingerprints:
     return Fingerprints()
 
 
-def _fit(recipe: Recipe, task: Task) -> Outcome:
-    rows, split, started = task.rows, task.split, time.thread_time()
-    if task.shuffled:
-        order = np.arange(len(rows))
-        train = split.train[np.lexsort(rows.x[split.train].T)]  # whatever the file's order
-        order[train] = stream(split.seed, "shuffled labels").permutation(train)
-        rows = attrs.evolve(rows, labels=rows.labels[order], targets=rows.targets[order])
-    fold = fit_fold(recipe, rows, split)
-    seconds = time.thread_time() - started
+def _fit(recipe: Recipe, task: Task) -> list[Outcome]:
+    started = time.thread_time()
+    rows = [_shuffled(task.rows, split) if task.shuffled else task.rows for split in task.splits]
+    folds = fit_in_step(recipe, list(zip(rows, task.splits, strict=True)))
+    seconds = (time.thread_time() - started) / len(folds)
+    return [_outcome(recipe, own, fold, seconds) for own, fold in zip(rows, folds, strict=True)]
+
+
+def _shuffled(rows: Rows, split: Split) -> Rows:
+    order = np.arange(len(rows))
+    train = split.train[np.lexsort(rows.x[split.train].T)]  # whatever the file's order
+    order[train] = stream(split.seed, "shuffled labels").permutation(train)
+    return attrs.evolve(rows, labels=rows.labels[order], targets=rows.targets[order])
+
+
+def _outcome(recipe: Recipe, rows: Rows, fold: Fold, seconds: float) -> Outcome:
     held_out, training = (score_folds(recipe, rows, [fold], side) for side in (False, True))
     curves = {name: np.array(fact, float) for name, fact in fold.facts.items() if np.ndim(fact)}
     details = {

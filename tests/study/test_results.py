@@ -9,6 +9,7 @@ import pytest
 
 from frozen import frozen_mine
 from inrush_core import InrushError, run, speaking, study_sheets, translate
+from inrush_core.study import schedule
 from inrush_core.study.design import plan_study
 from inrush_core.study.outputs import FILES
 from inrush_core.study.result import load_study
@@ -331,3 +332,17 @@ def test_every_search_is_in_one_figure_and_two_measures_share_no_axis(study):
     assert [name for name in study_drawings(result, "en") if "conv" in name] == ["convergence"]
     panels = {axes.get_ylabel(): len(axes.lines) for axes in paper.search_curves(result).axes}
     assert panels == {"Error rate": 1, "Squared error": 10}
+
+
+def test_fits_that_share_a_task_give_what_they_give_alone(study, submitted, monkeypatch, tmp_path):
+    keys = {"recipes": ["gwo-elm"], "evaluations": 90, "shuffled": True}
+    keys["evaluate"] = {"folds": 3, "repeats": 3}
+    study(out="together", **keys)
+    sizes = [len(task.splits) for task in submitted]
+    monkeypatch.setattr(schedule, "TASK_SECONDS", 0)
+    study(out="alone", **keys)
+    assert max(sizes) > 1 and len(submitted) - len(sizes) == sum(sizes) == 18
+    together, alone = (
+        (tmp_path / out / "results.csv").read_bytes() for out in ("together", "alone")
+    )
+    assert together == alone
