@@ -32,6 +32,8 @@ def read_dataset(path: TableLike, options: ReadOptions | None = None) -> Dataset
         dataset = call("reader", "inrush_read_frame", frame=path, options=options)
     if dataset is None:
         raise PluginError(tr("no installed reader takes {path}", path=name), code="no_reader")
+    if options.only and len(dataset.columns) > len({*options.only, *options.use}):
+        dataset = dataset.select(chosen_columns(options, dataset.columns))  # the reader did not
     own: Dataset = attrs.evolve(dataset)  # a reader may hand out one object twice
     object.__setattr__(own, "read_from", (path, options))
     return own

@@ -201,6 +201,21 @@ def test_a_reader_comes_before_the_built_in_one_and_is_named_if_it_raises(site, 
     assert "the reader from acme 0.1.0 failed: KeyError: 'block 7'" in failed.err
 
 
+def test_only_the_named_columns_are_scored_whatever_a_reader_returns(site, cli, mine_csv):
+    code = f"""
+    from inrush_core import hookimpl, read_dataset
+    @hookimpl
+    def inrush_read_table(path):
+        return read_dataset({str(mine_csv)!r}) if path.suffix == ".acme" else None
+    """
+    site.install("acme", {"reader.extra": "acme"}, acme=code)
+    found, wanted = (
+        json.loads(cli("run", "elm", "--data", table, "--set", 'data.only=["Ca"]', "--json").out)
+        for table in ("table.acme", mine_csv)
+    )
+    assert found["samples"] == wanted["samples"]
+
+
 def notebook_cell(code=GOOD):
     names = {"__name__": "__main__"}
     exec(code, names)
