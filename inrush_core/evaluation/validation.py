@@ -144,6 +144,7 @@ class Validation:
         return (*self.dataset.notes, *self.plan.notes, *fits)
 
     def to_json(self) -> dict[str, Any]:
+        """What `inrush run --json` prints."""
         sources = self.dataset.sources
         training_fit = self.training_fit.to_json(sources)
         del training_fit["interval"]

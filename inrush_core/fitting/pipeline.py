@@ -116,6 +116,7 @@ class Model:
         return facts
 
     def notes(self) -> list[str]:
+        """Sentences about this fit that the user should read."""
         sparse = self.state.get("sparse_names", ())
         notes: list[str] = [
             tr("{name} was not used, as most of the training rows lack it.", name=str(name))

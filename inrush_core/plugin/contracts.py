@@ -51,7 +51,8 @@ class Preprocessor(Plugin):
     """True to be given NaN. Otherwise gaps arrive filled with the training medians."""
 
     @abstractmethod
-    def fit(self, rows: Rows, rng: np.random.Generator) -> State: ...
+    def fit(self, rows: Rows, rng: np.random.Generator) -> State:
+        """What `transform` needs, from the training rows."""
 
     @abstractmethod
     def transform(self, state: State, x: Array) -> Array:
@@ -244,6 +245,7 @@ class Box:
         return rng.uniform(self.lower, self.upper, (count, len(self.lower)))
 
     def clip(self, points: Array) -> Array:
+        """The nearest points inside."""
         whole = np.shape(points)[-1:] == (len(self.lower),)
         lower, upper = self._ends if whole else (self.lower, self.upper)
         inside: Array = np.minimum(np.maximum(points, lower), upper)

@@ -75,4 +75,4 @@ def inrush_write_report(kind: str, result: object, path: Path, language: str | N
 
 @hookspec(firstresult=True)
 def inrush_paper_files(kind: str, result: object, language: str) -> Mapping[str, object] | None:
-    """Figures and tables for the folder of a "run" or "study": by file name, bytes or a Sheet."""
+    """Files for a "run", "study" or "learning-curve": by file name, bytes or a Sheet."""

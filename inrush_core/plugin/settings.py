@@ -75,8 +75,8 @@ def setting(
 ) -> Any:
     """A recipe key with its default, help and limits; `low` and `high` are inclusive.
 
-    The annotation gives the type: bool, int, float, str, a Literal, `tuple[X, ...]`, a nested
-    `Recipe` or attrs class, or a union of those. To refuse a combination of settings, raise
+    The annotation gives the type: bool, int, float, str, date, a Literal, `tuple[X, ...]`, a
+    nested `Recipe` or attrs class, or a union of those. To refuse a combination of settings, raise
     ValueError in `__attrs_post_init__`.
     """
     limits = Limits(low, high, above, below)

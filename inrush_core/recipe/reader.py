@@ -68,7 +68,7 @@ class _Reader:
                 path,
                 "use",
                 tr(
-                    "must name a {kind}; {hint}",
+                    "must name the {kind}; {hint}",
                     kind=kind_name(kind),
                     hint=suggest("", self.registry.names(kind)),
                 ),

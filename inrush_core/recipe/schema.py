@@ -117,6 +117,7 @@ class Recipe:
         return {key: value for key, value in self.to_table().items() if key not in unused}
 
     def to_toml(self) -> str:
+        """The completed recipe, with every setting written out."""
         import tomli_w
 
         return tomli_w.dumps(self.to_table())
