@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 import tomli
 
-from inrush_core import load_recipe, load_study, plan_study
+from inrush_core import InrushError, load_recipe, load_study, plan_study
+from inrush_core.study.folder import Folder
+from inrush_core.study.outputs import FILES
 from inrush_water import Mine, identify
 from inrush_water.samples.as_json import table_to_json
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format-1"
+RELEASE_2 = FORMAT_1.parent / "release-0.2.0"
 ANSWERS = json.loads((FORMAT_1 / "answers.json").read_bytes())
 SAFER_ANSWERS = json.loads((FORMAT_1.parent / "format-1-verdicts.json").read_bytes())
 """Today's verdicts from those models, whose meaning has changed since they were saved."""
@@ -42,26 +45,43 @@ def test_a_model_that_was_tested_on_its_own_repeats_is_fitted_again():
     assert result.counts["identified"] == 0
 
 
-def test_a_recipe_keeps_every_setting():
-    path = FORMAT_1 / "recipe.toml"
+@pytest.mark.parametrize("path", [FORMAT_1 / "recipe.toml", *sorted(RELEASE_2.glob("recipe-*"))])
+def test_a_recipe_keeps_every_setting(path):
     assert holds(load_recipe(path).to_table(), tomli.loads(path.read_text("utf-8")))
 
 
-def test_a_study_file_makes_the_variants_that_it_made():
-    planned = {variant.name for variant in plan_study(FORMAT_1 / "study.toml").variants.all}
-    stored = {variant.name for variant in load_study(FORMAT_1 / "study").variants}
+@pytest.mark.parametrize("folder", [FORMAT_1, RELEASE_2])
+def test_a_study_file_makes_the_variants_that_it_made(folder):
+    planned = {variant.name for variant in plan_study(folder / "study.toml").variants.all}
+    stored = {variant.name for variant in load_study(folder / "study").variants}
     assert planned | {"largest class"} == stored
 
 
-def test_study_results_come_back_whole():
-    stored = json.loads((FORMAT_1 / "study" / "study.json").read_bytes())
+@pytest.mark.parametrize("folder", [FORMAT_1, RELEASE_2])
+def test_study_results_come_back_whole(folder):
+    stored = json.loads((folder / "study" / "study.json").read_bytes())
     del stored["format"]
-    assert holds(load_study(FORMAT_1 / "study").to_json(), stored)
+    assert holds(load_study(folder / "study").to_json(), stored)
 
 
-def test_a_model_in_format_2_gives_the_answers_that_it_gave():
-    folder = FORMAT_1.parent / "model-format-2"
-    result = identify(folder / "simulated.inrush", folder / "simulated_inrushes.csv")
+def test_a_study_folder_still_tells_its_own_files_from_edited_ones(tmp_path):
+    folder = shutil.copytree(RELEASE_2 / "study", tmp_path / "study")
+    Folder(folder, (), False).check(FILES)
+    (folder / "results.csv").write_text("edited")
+    with pytest.raises(InrushError, match=r"results\.csv"):
+        Folder(folder, (), False).check(FILES)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        FORMAT_1.parent / "model-format-2" / "simulated.inrush",
+        RELEASE_2 / "simulated_grouped.inrush",
+    ],
+)
+def test_a_model_in_format_2_gives_the_answers_that_it_gave(model):
+    folder = model.parent
+    result = identify(model, folder / "simulated_inrushes.csv")
     assert holds(result.to_json()["samples"], json.loads((folder / "answers.json").read_bytes()))
 
 
