@@ -174,3 +174,8 @@ def test_the_demo_is_labelled_and_shows_an_alarm():
     assert "simulated" in result.text().splitlines()[0]
     assert result.to_json()["simulated"]
     assert (result.sites[0].name, result.sites[0].state) == ("Face 2104", "alarm")
+
+
+def test_the_report_on_a_long_series_stays_small(tmp_path):
+    write_report(follow(site([0] * 1500, days=1)), path := tmp_path / "long.html")
+    assert path.stat().st_size < 700_000

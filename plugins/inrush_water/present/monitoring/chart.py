@@ -16,7 +16,7 @@ from inrush_water.monitoring.states import STATES
 from inrush_water.present.figures.canvas import FAINT, INK, NOTE_SIZE, Diagram, house_style
 from inrush_water.present.figures.lettering import shorten, text_width
 from inrush_water.present.figures.palette import COLOURS, DASHES
-from inrush_water.present.figures.scene import SYMBOLS
+from inrush_water.present.figures.scene import MOST_VECTOR_POINTS, SYMBOLS
 from inrush_water.present.monitoring.sentences import STATE_NAMES
 
 WIDTH = 4.9
@@ -59,6 +59,7 @@ def site_chart(result: Survey, site: Site, language: str | None = None) -> Diagr
             axes.set_title(shorten(translate(title, language), ACROSS), loc="left", pad=4, y=1)
             axes.grid(axis="y")
             _time_axis(axes, days, labelled=axes is panels[-1])
+            keep_small(axes, len(rows))
             for row in site.normal_from:
                 axes.axvline(days[row - site.rows.start], color=INK, linestyle=":", linewidth=1)
         diagram.add_key(*state_key(result, rows))
@@ -74,6 +75,13 @@ def site_chart(result: Survey, site: Site, language: str | None = None) -> Diagr
         if site.normal_from:
             diagram.add_note(tr("A dotted line marks an accepted new normal."))
         return diagram.finish()
+
+
+def keep_small(axes: Axes, samples: int) -> None:
+    """The marks of a long series become a bitmap, or its page would take many megabytes."""
+    if samples > MOST_VECTOR_POINTS:
+        for artist in (*axes.lines, *axes.collections):
+            artist.set_rasterized(True)
 
 
 def state_marker(state: str, size: float = 6) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from inrush_water.present.figures.canvas import INK, Diagram, house_style
 from inrush_water.present.figures.coordinates import ion_shares, piper_points
 from inrush_water.present.figures.palette import source_look
 from inrush_water.present.figures.trilinear import MEQ_PERCENT, piper_frame
-from inrush_water.present.monitoring.chart import WIDTH, state_key, state_marker
+from inrush_water.present.monitoring.chart import WIDTH, keep_small, state_key, state_marker
 from inrush_water.present.monitoring.sentences import sampled
 from inrush_water.samples.table import WaterTable
 
@@ -54,6 +54,7 @@ def site_path(result: Survey, site: Site, language: str | None = None) -> Diagra
         for at in np.unique(result.states[rows]):
             x, y = path[..., result.states[rows] == at].swapaxes(0, 1).reshape(2, -1)
             axes.plot(x, y, **state_marker(STATES[at], 4.5), zorder=4)
+        keep_small(axes, len(rows))
         ends = sorted({0, len(rows) - 1})
         name_points(axes, path[2].T[ends], [sampled(result, rows[end]) for end in ends])
         diagram.add_key(*state_key(result, rows))
