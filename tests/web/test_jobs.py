@@ -34,3 +34,21 @@ def test_a_failure_is_kept_until_it_is_shown_and_then_tried_again():
     failed.error_shown = True
     (again := jobs.latest("sites", 1, "", lambda: 7)).wait(None)
     assert again.result == 7
+
+
+def test_work_that_gives_way_ends_at_its_next_step():
+    jobs, started, may_go_on, steps = Jobs(), Event(), Event(), []
+
+    def slow():
+        with task("Advising", 2) as advance:
+            started.set()
+            may_go_on.wait()
+            advance()
+            steps.append("second")
+
+    first = jobs.latest("advice", 1, "", slow, gives_way=True)
+    started.wait()
+    last = jobs.latest("advice", 2, "", lambda: 7, gives_way=True)
+    may_go_on.set()
+    last.wait(None)
+    assert (bool(first.error), steps, last.result) == (True, [], 7)

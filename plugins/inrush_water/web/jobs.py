@@ -31,7 +31,10 @@ class Job(Generic[T]):
 
     result: T
 
-    def __init__(self, title: str, work: Callable[[], T]) -> None:
+    def __init__(
+        self, title: str, work: Callable[[], T], heed: Callable[[], None] | None = None
+    ) -> None:
+        self._heed = heed
         self.id, self.title = secrets.token_urlsafe(12), title
         self.error: InrushError | None = None
         self.error_shown = False
@@ -56,7 +59,7 @@ class Job(Generic[T]):
 
     def _run(self, work: Callable[[], T], language: str) -> None:
         try:
-            with speaking(language), using_cores(), track_progress() as self._tasks:
+            with speaking(language), using_cores(), track_progress(self._heed) as self._tasks:
                 self.result = work()
         except InrushError as error:
             self.error = error
@@ -82,27 +85,37 @@ class Jobs:
         return self._kept.get(subject, (None, None))[1]
 
     def latest(
-        self, subject: Hashable, version: Hashable, title: str, work: Callable[[], T]
+        self,
+        subject: Hashable,
+        version: Hashable,
+        title: str,
+        work: Callable[[], T],
+        *,
+        gives_way: bool = False,
     ) -> Job[T]:
         """The job for this version of a subject, which is started unless there is one.
 
         A subject's jobs take turns, and one that is out of date before its turn is skipped, so
         that quick changes do not pile up work. A failure is tried again once it has been shown.
+        One that `gives_way` is given up even when it has begun.
         """
+
+        def check_wanted() -> None:
+            with self._lock:
+                if self._kept[subject][0] != version:
+                    raise InrushError(tr("The mine has changed since. Reload the page."))
 
         def in_turn() -> T:
             if earlier:
                 earlier.pop().wait(None)
-            with self._lock:
-                if self._kept[subject][0] != version:
-                    raise InrushError(tr("The mine has changed since. Reload the page."))
+            check_wanted()
             return work()
 
         with self._lock:
             old, job = self._kept.pop(subject, (None, None))
             if job is None or old != version or job.error_shown:
                 earlier = [job] if job else []
-                job = Job(title, in_turn)
+                job = Job(title, in_turn, check_wanted if gives_way else None)
             self._kept[subject] = version, job
             for stale in list(self._kept)[:-MOST_KEPT]:
                 if self._kept[stale][1].wait():

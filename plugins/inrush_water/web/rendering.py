@@ -73,9 +73,11 @@ def part(
     title: str,
     work: Callable[[], T],
     wait: float | None = QUICK_SECONDS,
+    *,
+    gives_way: bool = False,
 ) -> Job[T]:
     """Work that a screen shows the result of. It is kept until its `version` changes."""
-    job = jobs().latest((mine(), subject), version, title, work)
+    job = jobs().latest((mine(), subject), version, title, work, gives_way=gives_way)
     job.wait(wait)
     return job
 

@@ -56,7 +56,9 @@ def show() -> str:
         "baseline.html",
         **values | {"fitted": fitted},
         figure=figure,
-        advice=part("advice", version, tr("Looking for what would help"), review, wait=0),
+        advice=part(
+            "advice", version, tr("Looking for what would help"), review, wait=0, gives_way=True
+        ),
         advice_words=advice,
         about=about,
         notes=lambda baseline: views.without_options(about.baseline_notes(baseline)),
