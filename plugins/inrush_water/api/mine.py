@@ -141,7 +141,7 @@ class Mine(MineFile):
         write_file(path, self.workbook(language), [self.path], force=force)
 
     def _compare(self, file: sqlite3.Connection, sheet: "_Sheet") -> Import:
-        found = compare(sheet.table, self._state(file).decisions, partial(self._sheet_table, file))
+        found = compare(sheet.table, self._state(file), partial(self._sheet_table, file))
         return attrs.evolve(found, mapping=sheet.mapping, remembered=sheet.remembered)
 
     def _save(self, sheet: "_Sheet", changes: Changes | None) -> Import:

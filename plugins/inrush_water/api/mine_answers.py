@@ -55,8 +55,7 @@ def recall(mine: MineFile, run: int, baseline: FittedBaseline) -> Identification
         inputs=baseline.inputs,
         run=run,
     )
-    given = [each.said["en"][0] for each in mine.entries("verdicts", run=run)]
-    if [headline(each) for each in result] != given:
+    if [str(headline(each)) for each in result] != mine.conclusions(run):
         text = tr(
             "this answer cannot be made again as it was given; its record in the history stands"
         )

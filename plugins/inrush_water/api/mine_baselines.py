@@ -78,9 +78,10 @@ class MineBaselines:
 
     def fitted_at(self, revision: int) -> FittedBaseline:
         """An earlier one is fitted afresh, unless nothing that it rests on has changed since."""
-        state, latest = self._mine.state(revision), self._mine.state()
-        is_same = self.digest(state) == self.digest(latest)
-        return self.fitted(latest) if is_same else self._fit(state)
+        latest = self._mine.state()
+        then = self._digests.get(revision) or self.digest(self._mine.state(revision))
+        is_same = then == self.digest(latest)
+        return self.fitted(latest) if is_same else self._fit(self._mine.state(revision))
 
     def known_records(self) -> dict[int, dict[str, Any] | None]:
         """The records that need no fit, by revision."""

@@ -1,12 +1,12 @@
 """What a sheet would add to a mine, and what it would change."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 
 import attrs
 
 from inrush_water.mine.edits import Change, differences, value_at
-from inrush_water.mine.ledger import Decision, replay
+from inrush_water.mine.ledger import Decision, MineState, replay
 from inrush_water.samples.table import WaterTable
 
 
@@ -37,13 +37,13 @@ class Import:
         return len(self.table) - self.new - len(self.changed_keys)
 
 
-def compare(
-    table: WaterTable, decisions: Sequence[Decision], sheet: Callable[[int], WaterTable]
-) -> Import:
+def compare(table: WaterTable, state: MineState, sheet: Callable[[int], WaterTable]) -> Import:
     """A value that the lab repeats is no change, even if the mine has corrected it since."""
-    imports = [each for each in decisions if each.kind == "import"]
-    state, as_sent = (replay(each, sheet, "") for each in (decisions, imports))
-    changes = list(differences(as_sent.samples, table))
+    new = sum(key not in state.rows for key in table.keys)
+    if new == len(table):
+        return Import(table, new, ())
+    imports = [each for each in state.decisions if each.kind == "import"]
+    changes = list(differences(replay(imports, sheet, "").samples, table))
     # A name that an earlier sheet used again for another sample: it may be that sample.
     for details in (each.details for each in imports if not each.undone and each.details["apart"]):
         other = sheet(details["sheet"])
@@ -51,5 +51,4 @@ def compare(
         changes = [change for change in changes if change.key not in same]
     now = (value_at(state.samples, state.rows[each.key], each.field) for each in changes)
     shown = (each._replace(old=old) for each, old in zip(changes, now, strict=True))
-    new = sum(key not in state.rows for key in table.keys)
     return Import(table, new, tuple(each for each in shown if each.old != each.new))

@@ -135,10 +135,11 @@ def _imported(standing: Sequence[Decision], sheet: Callable[[int], WaterTable]) 
     for details in (each.details for each in standing if each.kind == "import"):
         table, apart = sheet(details["sheet"]), set(details["apart"])
         keys = tuple(f"{key}#{details['sheet']}" if key in apart else key for key in table.keys)
-        new = np.flatnonzero([key not in seen for key in keys])
+        new = [key not in seen for key in keys]
         seen.update(keys)
-        # What was said of the sheet as a whole was said when it was imported.
-        tables.append(attrs.evolve(table, keys=keys, notes=()).take(new))
+        if apart or table.notes:  # what was said of the whole sheet was said at its import
+            table = attrs.evolve(table, keys=keys, notes=())
+        tables.append(table if all(new) else table.take(np.flatnonzero(new)))
     return tables
 
 

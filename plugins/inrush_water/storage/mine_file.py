@@ -1,5 +1,6 @@
 """An open mine file: its state, the decisions that change it, and its history."""
 
+import json
 import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -168,11 +169,13 @@ class MineFile:
 
     def verdict_levels(self, run: int) -> list[str]:
         """How much attention each verdict of a run asks for, without reading the rest."""
-        query = "SELECT json_extract(answer, '$.level') FROM verdicts WHERE run = ? ORDER BY id"
         if not self._levels.get(run):  # a run never changes
-            with opened(self._file) as database:
-                self._levels[run] = tuple(level for [level] in database.execute(query, [run]))
+            self._levels[run] = tuple(self._of_verdicts(run, "answer", "$.level"))
         return list(self._levels[run])
+
+    def conclusions(self, run: int) -> list[str]:
+        """The first English sentence of each verdict of a run, without reading the rest."""
+        return [json.loads(lines)[0] for lines in self._of_verdicts(run, "said", "$.en")]
 
     def alarms(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
         """The watches and alarms that were raised, the newest first."""
@@ -220,6 +223,11 @@ class MineFile:
         """The analyses that the entries of a run were made from."""
         with opened(self._file) as database:
             return read_inputs(database, run)
+
+    def _of_verdicts(self, run: int, column: str, path: str) -> list[str]:
+        query = f"SELECT json_extract({column}, ?) FROM verdicts WHERE run = ? ORDER BY id"
+        with opened(self._file) as database:
+            return [value for [value] in database.execute(query, [path, run])]
 
     def _state(self, database: sqlite3.Connection, revision: int | None = None) -> MineState:
         [last] = database.execute("SELECT coalesce(max(id), 0) FROM decisions").fetchone()
