@@ -4,6 +4,7 @@
 
 FOLDER holds jiaozuo.csv and pingdingshan.csv. Both sides get the same outer folds, the same
 preprocessed rows and the same number of evaluations. A time is a whole validation's CPU time.
+The peer's is at most its median fit times the number of fits, so that a stall does not flatter us.
 """
 
 import argparse
@@ -36,18 +37,16 @@ CASES = [
 def compare(name, changes, table, peer, fits):
     """Evaluations a search; then seconds, fitness and held-out accuracy, each as (ours, peer's)."""
     recipe, rows = load_recipe(name, changes), table.rows
-    splits, seconds, theirs, answers = (
-        plan_validation(recipe, table).splits[:fits],
-        np.zeros(2),
-        [],
-        [],
-    )
-    started = time.process_time()
+    splits = plan_validation(recipe, table).splits[:fits]
+    seconds, times, theirs, answers = np.zeros(2), [], [], []
     for split in splits:
+        started = time.process_time()
         state, prepared = fit_preprocess(recipe, rows.take(split.train), split.seed)
         theirs.append(peer(recipe, prepared))
         answers.append(theirs[-1].predict(apply_preprocess(recipe, state, rows.x[split.test])))
-    seconds[1] = time.process_time() - started
+        times.append(time.process_time() - started)
+    # reservoirpy's eigenvalue solver fails to converge on some sparse reservoirs, and tries again.
+    seconds[1] = min(sum(times), len(times) * np.median(times))
     evaluations = round(np.mean([each.evaluations for each in theirs]))
     equal = load_recipe(recipe, {"optimizer.evaluations": evaluations})
     started = time.process_time()
