@@ -90,7 +90,7 @@ def _held_out(populations: list[Population], at: int, sequential: bool) -> Array
     if sequential:
         return np.array([_looped(*pair) for pair in pairs])
     if not readout:
-        return np.array([_trained(*pair) for pair in pairs])
+        return np.array(_trained(populations, folds))
     if all(features := [_features(*pair) for pair in pairs]):
         with readout as solver:
             return held_out_outputs(solver, features, folds)
@@ -113,18 +113,25 @@ def _features(population: Population, folds: InnerFolds) -> list[Array]:
     return list(map(with_intercept, both)) if recipe.intercept else both
 
 
-def _trained(population: Population, folds: InnerFolds) -> Array:
-    part, rows = population.recipes[0].learner, folds.rows
+def _trained(populations: list[Population], folds: list[InnerFolds]) -> list[Array]:
+    part, pairs = populations[0].recipes[0].learner, list(zip(populations, folds, strict=True))
     with part as plugin:
         assert isinstance(plugin, TrainedLearner)
-        outputs = plugin.predict_batch(_batch(population, rows), folds.train)
-    if outputs is None:
-        return _looped(population, folds)
-    shape = len(population.learners), *folds.train.shape, rows.targets.shape[1]
-    index = folds.held[0][: len(folds.train)]
-    return part.shaped("predict_batch", outputs, *shape)[
-        :, np.arange(len(index))[:, None], index
-    ].mT
+        batches = [_batch(population, own.rows) for population, own in pairs]
+        predicted = plugin.predict_together(batches, [own.train for own in folds])
+        answers = list(zip(pairs, predicted, strict=True))
+    held_out = []
+    for (population, own), outputs in answers:
+        if outputs is None:
+            held_out.append(_looped(population, own))
+            continue
+        shape = len(population.learners), *own.train.shape, own.rows.targets.shape[1]
+        outputs, index = (
+            part.shaped("predict_batch", outputs, *shape),
+            own.held[0][: len(own.train)],
+        )
+        held_out.append(outputs[:, np.arange(len(index))[:, None], index].mT)
+    return held_out
 
 
 def _batch(population: Population, rows: Rows) -> Batch[Any]:

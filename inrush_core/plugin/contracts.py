@@ -179,6 +179,16 @@ class TrainedLearner(Learner):
         """
         return None
 
+    @classmethod
+    def predict_together(
+        cls, batches: Sequence[Batch[Self]], training: Sequence[Array]
+    ) -> list[Array | None]:
+        """`predict_batch` for several searches, each exactly as it would be alone.
+
+        They have equal learners, rows of one shape, and equally many rows in their largest folds.
+        """
+        return [cls.predict_batch(*each) for each in zip(batches, training, strict=True)]
+
 
 class Readout(Plugin):
     """Solves output weights from hidden features and targets."""

@@ -24,6 +24,7 @@ from inrush_core.testing.subject import (
 TOLERANCE = 1e-3
 # A readout's ranking forms may also choose their damping on a coarser grid.
 RANKING_TOLERANCE = 0.1
+_LOOPED = vars(TrainedLearner)["predict_together"].__func__
 _DIFFERS = tr("{batched} differs from {alone} for {member}")
 
 
@@ -32,7 +33,7 @@ def learner_batch(subject: Subject) -> None:
     compare = _predictions if isinstance(subject.plugin, TrainedLearner) else _features
     compared = _fits_together(subject)
     for batch in _batches(subject):
-        compared |= compare(subject, batch)
+        compared |= compare(subject, batch) | _predicts_together(subject, batch)
         require_same(
             row_arrays(batch.rows), row_arrays(subject.rows), tr("the batch changed {name}")
         )
@@ -58,6 +59,24 @@ def _fits_together(subject: Subject) -> bool:
             found, wanted = (plugin.predict(each, x.copy()) for each in (state, alone))
             what = _DIFFERS.filled(batched="fit_together", alone="fit", member=f"rows[{at}]")
             require_close(found, wanted, what)
+    return True
+
+
+def _predicts_together(subject: Subject, batch: Batch[Any]) -> bool:
+    """Two searches, with their own rows, folds, weights and seeds."""
+    plugin, masks = subject.plugin, _masks(subject)
+    own = getattr(plugin, "predict_together", None)
+    if own is None or getattr(own, "__func__", None) is _LOOPED:
+        return False
+    rows = attrs.evolve(batch.rows, x=batch.rows.x[::-1])
+    other = Batch(batch.learners, None if batch.weights is None else -batch.weights, rows, SEED + 1)
+    batches, training = [batch, other], [masks, masks[::-1]]
+    for at, (found, *search) in enumerate(
+        zip(own(batches, training), batches, training, strict=True)
+    ):
+        if found is not None and (wanted := plugin.predict_batch(*search)) is not None:
+            names = {"batched": "predict_together", "alone": "predict_batch"}
+            require_close(found, wanted, _DIFFERS.filled(**names, member=f"batches[{at}]"))
     return True
 
 

@@ -24,6 +24,8 @@ SHORT = {"optimizer.iterations": 3, "optimizer.population": 8}
         ("gwo-elm", SHORT | {"search.split": "redrawn", "intercept": True}),
         ("ga-dsvd-esn", SHORT),
         ("pca-issa-bp", SHORT | {"learner.epochs": 150, "learner.goal": 0.03}),
+        ("issa-bp", SHORT | {"learner.epochs": 5, "learner.dropout": 0.2}),
+        ("issa-bp", SHORT | {"learner.epochs": 5, "learner.validation": 0.2}),
         ("n-bp", {"learner.epochs": 40}),
         ("elman", {"learner.epochs": 5}),
     ],

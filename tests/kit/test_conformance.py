@@ -151,6 +151,10 @@ def every_row(cls, batch, training):
     return Ridge.predict_batch(batch, np.ones_like(training))
 
 
+def first_search(cls, batches, training):
+    return [cls.predict_batch(batches[0], training[0])] * len(batches)
+
+
 def first_candidate(cls, batch, training):
     alike = attrs.evolve(batch, learners=[batch.learners[0]] * len(batch.learners))
     return Ridge.predict_batch(alike, training)
@@ -225,6 +229,7 @@ BROKEN = [
     ("starting-weights", unbatched(weight_count=lambda *_: 3)),
     ("batch", broken(Ridge, predict_batch=classmethod(every_row))),
     ("batch", broken(Ridge, predict_batch=classmethod(first_candidate))),
+    ("batch", broken(Ridge, predict_together=classmethod(first_search))),
     ("batch", unbatched(fit_together=pooled)),
     ("batch", unbatched(fit=jittered, fit_together=one_generator)),
     ("batch", broken(Projection, build=lambda _, rows, *__: {"w": rows.x.T @ rows.targets})),

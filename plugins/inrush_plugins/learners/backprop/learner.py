@@ -1,8 +1,7 @@
-"""The settings of a back-propagation network, and the one path that trains one or many."""
+"""The one path that trains one back-propagation network, or many."""
 
-from abc import abstractmethod
-from collections.abc import Callable, Mapping, Sequence
-from typing import Any, ClassVar, Literal, Self
+from collections.abc import Callable, Sequence
+from typing import Self
 
 import attrs
 import numpy as np
@@ -10,18 +9,15 @@ import numpy as np
 from inrush_core import (
     Array,
     Batch,
-    DataError,
     Facts,
     Rows,
     State,
-    TrainedLearner,
-    setting,
     task,
     tr,
 )
 from inrush_plugins.learners.backprop import trainers
 from inrush_plugins.learners.backprop.loss import Loss
-from inrush_plugins.learners.backprop.network import Network
+from inrush_plugins.learners.backprop.settings import Settings
 from inrush_plugins.learners.backprop.stopping import (
     EarlyStopping,
     Outcome,
@@ -30,12 +26,9 @@ from inrush_plugins.learners.backprop.stopping import (
 )
 from inrush_plugins.learners.grouping import alike
 
-Trainer = Literal["traingd", "traingdm", "traingda", "traingdx", "trainlm", "momentum"]
 ADAPTIVE = ("traingda", "traingdx")
 
-MOST_TRAINLM_WEIGHTS = 1500
-MOST_FLOATS = 40_000_000
-_CHUNK_BYTES = 2**19
+_CHUNK_BYTES = 2**20
 """Candidates are trained in chunks whose hidden layers are about this big, to stay in cache."""
 _NOTES = {
     "diverged": tr(
@@ -47,55 +40,8 @@ _NOTES = {
 
 
 @attrs.frozen
-class Backpropagation(TrainedLearner):
+class Backpropagation(Settings):
     """One hidden layer and linear outputs, trained on the mean squared error of all rows."""
-
-    example_settings: ClassVar[Mapping[str, Any]] = {"epochs": 30}
-
-    hidden: int = setting(10, low=1, high=200, help="Hidden units.")
-    activation: Literal["tanh", "logistic"] = setting(
-        "tanh", help="The hidden units' function: MATLAB's tansig or logsig."
-    )
-    trainer: Trainer = setting(
-        "traingdx", help='One of MATLAB\'s update rules, or "momentum" for the classical form.'
-    )
-    epochs: int = setting(1000, low=0, high=100_000, help="Most passes over the training rows.")
-    learning_rate: float = setting(
-        0.01, above=0, high=100, help="Step size; the first one if adaptive. trainlm has none."
-    )
-    momentum: float = setting(
-        0.9, low=0, below=1, help="Share of the last step kept by traingdm, traingdx and momentum."
-    )
-    dropout: float = setting(
-        0.0, low=0, high=0.95, help="Chance that a hidden unit is silenced, in training only."
-    )
-    goal: float = setting(0.0, low=0, high=1e6, help="Stop at this mean squared error.")
-    min_gradient: float | None = setting(
-        None, low=0, high=1e6, help="Stop at this gradient norm; unset, 1e-5 (trainlm 1e-7)."
-    )
-    validation: float = setting(
-        0.0, low=0, high=0.5, help="Share of rows held back for early stopping; 0 for none."
-    )
-    max_fail: int = setting(
-        6, low=1, help="Stop after this many epochs without a new best on those rows."
-    )
-    curvature_rows: int | None = setting(
-        None,
-        low=100,
-        help="trainlm estimates the curvature from at most this many rows; unset, all.",
-    )
-    precision: Literal["float64", "float32"] = setting(
-        "float64", help="float32 is quicker, and meant for [search.trial]. trainlm ignores it."
-    )
-
-    @abstractmethod
-    def network(self, inputs: int, outputs: int) -> Network: ...
-
-    def weight_count(self, inputs: int, outputs: int) -> int:
-        return self.network(inputs, outputs).weight_count
-
-    def floats_per_row(self, inputs: int, outputs: int) -> int:
-        return (self.hidden + 1) * (self.network(inputs, outputs).steps + 2) + outputs
 
     def fit(self, rows: Rows, rng: np.random.Generator, weights: Array | None) -> State:
         return self.fit_together([rows], [rng], [weights])[0]
@@ -106,8 +52,7 @@ class Backpropagation(TrainedLearner):
         rngs: Sequence[np.random.Generator],
         weights: Sequence[Array | None],
     ) -> list[State]:
-        # Held-back rows would differ in number, and trainlm's fits in how long they take.
-        if len(rows) > 1 and (self.validation or self.trainer == "trainlm"):
+        if len(rows) > 1 and self._trains_apart:
             return super().fit_together(rows, rngs, weights)
         starts = None if weights[0] is None else np.array(weights)[:, None]
         folds = np.split(np.arange(sum(map(len, rows))), len(rows))
@@ -126,20 +71,46 @@ class Backpropagation(TrainedLearner):
 
     @classmethod
     def predict_batch(cls, batch: Batch[Self], training: Array) -> Array | None:
-        if any(learner.sequential for learner in batch.learners):
-            return None
-        rows, folds = batch.rows, [np.flatnonzero(mask) for mask in training]
-        outputs = np.empty((len(batch.learners), len(folds), *rows.targets.shape))
-        for members in alike(batch.learners, apart_from=("learning_rate", "momentum", "dropout")):
-            first = batch.learners[members[0]]
+        return cls.predict_together([batch], [training])[0]
+
+    @classmethod
+    def predict_together(
+        cls, batches: Sequence[Batch[Self]], training: Sequence[Array]
+    ) -> list[Array | None]:
+        learners, rows, folds = batches[0].learners, batches[0].rows, len(training[0])
+        groups = list(alike(learners, apart_from=("learning_rate", "momentum", "dropout")))
+        if any(learners[members[0]].sequential for members in groups):
+            return [None] * len(batches)
+        outputs = np.empty((len(batches), len(learners), folds, *rows.targets.shape))
+        for members in groups:
+            first = learners[members[0]]
             network = first.network(rows.x.shape[1], rows.targets.shape[1])
-            size = len(members) * len(folds) * first._bytes(network, len(rows))
+            size = len(members) * folds * first._bytes(network, len(rows))
+            step = 1 if first._trains_apart else max(1, _CHUNK_BYTES // size)
             for chunk in np.array_split(members, min(len(members), 1 + size // _CHUNK_BYTES)):
-                learners = [batch.learners[member] for member in chunk]
-                starts = None if batch.weights is None else batch.weights[chunk]
-                outcome = first._train(learners, starts, rows, folds, [batch.rng() for _ in folds])
-                outputs[chunk] = network.predict(outcome.weights, rows.x).swapaxes(0, 1)
-        return outputs
+                for start in range(0, len(batches), step):
+                    searches = slice(start, start + step)
+                    weights = first._ranked(batches[searches], training[searches], chunk)
+                    for at, own in enumerate(weights, start):
+                        outputs[at, chunk] = network.predict(own, batches[at].rows.x).swapaxes(0, 1)
+        return list(outputs)
+
+    def _ranked(
+        self, batches: Sequence[Batch[Self]], training: Sequence[Array], chunk: Array
+    ) -> Array:
+        """These candidates' trained weights, as (searches, folds, candidates, weights)."""
+        rows = Rows.stack([batch.rows for batch in batches])
+        count = len(batches[0].rows)
+        folds = [
+            np.flatnonzero(mask) + at * count for at, own in enumerate(training) for mask in own
+        ]
+        searched = [batch.weights[chunk] for batch in batches if batch.weights is not None]
+        learners = [batches[0].learners[member] for member in chunk]
+        draws = not searched or self.validation or any(each.dropout for each in learners)
+        rngs = [batch.rng() for batch in batches for _ in training[0]] if draws else []
+        starts = np.array(searched) if searched else None
+        weights = self._train(learners, starts, rows, folds, rngs).weights
+        return weights.reshape(len(batches), -1, *weights.shape[1:])
 
     def facts(self, state: State) -> Facts:
         losses = state["losses"]
@@ -154,39 +125,6 @@ class Backpropagation(TrainedLearner):
     def notes(self, state: State) -> list[str]:
         return [note for flag, note in _NOTES.items() if state[flag]]
 
-    @property
-    def _dtype(self) -> str:
-        return "float64" if self.trainer == "trainlm" else self.precision
-
-    def _bytes(self, network: Network, rows: int) -> int:
-        floats = (self.hidden + 1) * rows * network.steps
-        if self.trainer == "trainlm":
-            floats += network.weight_count**2 // 4
-        return floats * np.dtype(self._dtype).itemsize
-
-    def _check_size(self, network: Network, rows: int) -> None:
-        if self.trainer == "trainlm" and network.weight_count > MOST_TRAINLM_WEIGHTS:
-            raise DataError(
-                tr(
-                    "trainlm takes at most {limit:,} weights, and this network has "
-                    '{weight_count:,}; lower learner.hidden or set learner.trainer="traingdx"',
-                    limit=MOST_TRAINLM_WEIGHTS,
-                    weight_count=network.weight_count,
-                ),
-                code="too_large",
-            )
-        if rows * self.floats_per_row(network.inputs, network.outputs) > MOST_FLOATS:
-            raise DataError(
-                tr(
-                    "training {hidden} hidden units on {rows:,} rows would hold over {limit:,} "
-                    "values; lower learner.hidden",
-                    hidden=self.hidden,
-                    rows=rows,
-                    limit=MOST_FLOATS,
-                ),
-                code="too_large",
-            )
-
     def _train(
         self,
         learners: Sequence[Self],
@@ -196,7 +134,10 @@ class Backpropagation(TrainedLearner):
         rngs: Sequence[np.random.Generator],
         advance: Callable[[], None] | None = None,
     ) -> Outcome:
-        """Train learners that differ from this one only in rate, momentum and dropout."""
+        """Train learners that differ from this one only in rate, momentum and dropout.
+
+        `starts` is (sets, candidates, weights): each set serves an equal run of the folds.
+        """
         network = self.network(rows.x.shape[1], rows.targets.shape[1])
         self._check_size(network, max(map(len, folds)))
         watched = None
@@ -216,7 +157,7 @@ class Backpropagation(TrainedLearner):
         default_gradient = 1e-7 if self.trainer == "trainlm" else 1e-5
         with np.errstate(over="ignore", invalid="ignore"):
             weights = np.empty((*training.shape, tables.shape[-1]), self._dtype)
-            weights[:] = tables
+            weights.reshape(len(tables), -1, *weights.shape[1:])[:] = tables[:, None]
             loss = Loss(network, rows, folds, self._dtype)
             if any(dropout):
                 loss.drop_out(np.array(dropout), rngs)
