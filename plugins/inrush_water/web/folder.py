@@ -7,6 +7,7 @@ from typing import Self
 
 from inrush_core import InrushError, tr
 from inrush_water.api.mine import Mine
+from inrush_water.mine.continuity import Bookmark
 
 SUFFIX = ".mine"
 LONGEST_NAME = 60
@@ -21,6 +22,7 @@ class Folder:
         self.path = path.resolve()
         self._lock = threading.Lock()
         self._open: dict[str, tuple[int, Mine]] = {}
+        self._bookmarks: dict[str, Bookmark] = {}
 
     @classmethod
     def of(cls, place: Path) -> tuple[Self, str | None]:
@@ -45,12 +47,13 @@ class Folder:
         return {path.stem: path for path in found}
 
     def mine(self, name: str) -> Mine | None:
-        """The same object each time, as it holds the fitted baseline."""
+        """The same object each time, as it holds the fitted baseline, unless the file is new."""
         if (path := self.files().get(name)) is None:
             return None
         with self._lock:
             identity = path.stat().st_ino
-            if name not in self._open or self._open[name][0] != identity:
+            continues = self._bookmarks.setdefault(name, Bookmark()).move_on(path)
+            if not continues or name not in self._open or self._open[name][0] != identity:
                 self._open[name] = identity, Mine(path)
             return self._open[name][1]
 
