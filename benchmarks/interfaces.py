@@ -1,26 +1,34 @@
 """Times inrush as users call it, on simulated mines of 40 to 40,000 rows. Needs Linux or macOS.
 
-    python benchmarks/interfaces.py [start] [bulk] [commands] [recipes]
+    python benchmarks/interfaces.py [start] [bulk] [commands] [features] [recipes]
 
 Times are wall-clock seconds, so leave the machine alone. Memory is a process's peak.
 """
 
 import argparse
 import os
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from inrush_core import bundled_recipes
 from inrush_core.cli import print_table
-from inrush_water.samples.simulate import simulate_mine, write_simulated
+from inrush_water.chemistry.ions import MAJOR_IONS
+from inrush_water.present.tables import write_table
+from inrush_water.samples.simulate import simulate_inrushes, simulate_mine, write_simulated
 
 SIZES = (40, 400, 4000, 40_000)
 BULK_SAMPLES = 100_000
 SEED = 2027
+SAMPLES_OF_A_SITE = 20
+HAZARD = "--hazard 'Ordovician limestone'"
 INRUSH = str(Path(sys.executable).with_name("inrush"))
 DIAGRAMS = ("piper", "durov", "schoeller", "stiff", "gibbs", "pca", "correlation", "fcm")
 
@@ -48,6 +56,7 @@ print(time.perf_counter() - started)
 """
 ROWS = "rows = core.read_dataset(sys.argv[1]).rows"
 ADAPTER = ROWS + "\nfrom inrush_core.sklearn import InrushClassifier"
+FRAMES = "import pandas\ntable, samples = map(pandas.read_csv, [sys.argv[1], 'samples.csv'])"
 
 
 def measure(*command):
@@ -74,28 +83,18 @@ def start():
         (sys.executable, "-c", f"import {name}") for name in ("numpy", "sklearn.ensemble")
     )
     cases = [
-        ("--help", numpy, 3),
-        ("plugins", numpy, 3),
-        ("identify 40.inrush samples.csv", numpy, 6),
-        ("identify 40.csv samples.csv", ensemble, 3),
+        ("--help", numpy),
+        ("plugins", numpy),
+        ("identify 40.inrush samples.csv", numpy),
+        ("identify 40.csv samples.csv", ensemble),
     ]
     lines = []
-    for command, yardstick, target in cases:
+    for command, yardstick in cases:
         pairs = [(measure(INRUSH, *command.split())[0], measure(*yardstick)[0]) for _ in range(11)]
         ours, theirs = map(statistics.median, zip(*pairs, strict=True))
-        lines.append(
-            [
-                command,
-                yardstick[-1],
-                f"{ours:.3f}",
-                f"{theirs:.3f}",
-                f"{ours / theirs:.1f}×",
-                f"{target}×",
-            ]
-        )
-    print_table(
-        ["inrush", "yardstick", "seconds", "its seconds", "ratio", "at most"], lines, left=2
-    )
+        times = f"{ours:.3f}", f"{theirs:.3f}", f"{ours / theirs:.1f}×"
+        lines.append([command, yardstick[-1], *times])
+    print_table(["inrush", "yardstick", "seconds", "its seconds", "ratio"], lines, left=2)
 
 
 def bulk():
@@ -137,10 +136,6 @@ def commands():
         "study quick --data TABLE --out TABLE.study",
         *(f"plot {kind} TABLE samples.csv --out out.png" for kind in DIAGRAMS),
     ]
-    cases = {
-        line: lambda table, line=line: measure(INRUSH, *line.replace("TABLE", table).split())
-        for line in lines
-    }
     calls = {
         "water.check(TABLE)": "",
         "core.run('default', TABLE)": "",
@@ -148,10 +143,58 @@ def commands():
         "InrushClassifier().fit(rows.x, rows.labels).predict(rows.x)": ADAPTER,
         "InrushClassifier().fit(rows.x, rows.labels).predict_proba(rows.x)": ADAPTER,
     }
+    by_size("seconds, by rows", cases_of(lines, calls))
+
+
+def features():
+    for size in SIZES:
+        write_simulated(simulate_mine(size, SEED, context=True), f"context-{size}.csv")
+        write_series(size, f"series-{size}.csv")
+    write_simulated(simulate_inrushes(context=True), "inrushes.csv")
+    lines = [
+        "identify CONTEXT inrushes.csv HAZARD",
+        "identify CONTEXT inrushes.csv HAZARD --report out.docx",
+        "identify CONTEXT --sample 'pH=7.4 Cl=170 temperature=25' HAZARD",
+        "advise CONTEXT",
+        "monitor 40.csv SERIES HAZARD",
+        "monitor 40.csv SERIES HAZARD --report out.docx",
+        "mine new TABLE.mine TABLE",
+        "identify TABLE.mine samples.csv",
+        "identify TABLE.mine samples.csv --json",
+        "mine export TABLE.mine --out out.xlsx",
+        "run default --data TABLE --importance --out TABLE.run",
+    ]
+    by_size(
+        "seconds, by rows",
+        cases_of(lines, {"pandas.DataFrame(water.identify(table, samples).columns())": FRAMES}),
+    )
+
+
+def write_series(rows, path):
+    """Monthly samples of simulated sites, of which every tenth drifts toward another water."""
+    sites, rng = rows // SAMPLES_OF_A_SITE, np.random.default_rng(SEED)
+    site, month = np.divmod(np.arange(rows), SAMPLES_OF_A_SITE)
+    own = simulate_mine(sites + 4, SEED + 3).matrix(MAJOR_IONS)
+    share = ((site % 10 == 1) * month * 0.02)[:, None]
+    ions = (own[site] + share * (own[-1] - own[site])) * rng.lognormal(0, 0.03, (rows, 6))
+    days = np.datetime64("2020-01-01") + 30 * month + rng.integers(20, size=rows)
+    columns = {"site": [f"SIM-{at}" for at in site], "date": days.astype(str).tolist()}
+    write_table(path, columns | dict(zip(MAJOR_IONS, ions.round(1).T, strict=True)))
+
+
+def cases_of(lines, calls):
+    """Commands, and Python calls with what comes before each, as functions of a table's name."""
+
+    def command(line, table):
+        words = {"CONTEXT": "context-TABLE", "SERIES": "series-TABLE", "TABLE": table}
+        for word, meaning in (words | {"HAZARD": HAZARD}).items():
+            line = line.replace(word, meaning)
+        return measure(INRUSH, *shlex.split(line))
+
+    cases = {line: partial(command, line) for line in lines}
     for call, before in calls.items():
-        code = TIMED.format(before, call.replace("TABLE", "sys.argv[1]"))
-        cases[call] = lambda table, code=code: python(code, table)
-    by_size("seconds, by rows", cases)
+        cases[call] = partial(python, TIMED.format(before, call.replace("TABLE", "sys.argv[1]")))
+    return cases
 
 
 def recipes():
@@ -162,7 +205,7 @@ def recipes():
 
 
 def main():
-    parts = {part.__name__: part for part in (start, bulk, commands, recipes)}
+    parts = {part.__name__: part for part in (start, bulk, commands, features, recipes)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument(
         "parts", nargs="*", metavar="PART", help=f"of {', '.join(parts)}; all by default"
@@ -170,6 +213,8 @@ def main():
     chosen = [parts[name] for name in parser.parse_args().parts or parts]
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        # An installed copy has its bytecode, so no timed command should be left to compile it.
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
         for size in SIZES:
             write_simulated(simulate_mine(size, SEED), f"{size}.csv")
         write_simulated(simulate_mine(4, SEED + 1), "samples.csv")
