@@ -1,5 +1,6 @@
 """The `inrush` program. Every command is a plugin, and only the one that is named is loaded."""
 
+import atexit
 import gc
 import io
 import os
@@ -16,6 +17,10 @@ from inrush_core.messages import LANGUAGES, choose_language, speaking, tr
 from inrush_core.plugin.registry import default_registry
 from inrush_core.progress import show_progress
 from inrush_core.workers import using_cores
+
+
+# The last collection would only free what the system is about to take back.
+atexit.register(gc.freeze)
 
 
 def _print_version(asked: bool) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 from inrush_core import choose_language, hookimpl, write_file
 
 
-@hookimpl
+@hookimpl(trylast=True)
 def inrush_write_report(kind: str, result: Any, path: Path, language: str | None) -> bool | None:
     if kind == "run":
         from inrush_water.present.research.run import render_run_report

@@ -122,6 +122,7 @@ class WaterTable:
         return np.array([codes.get(each or "") for each in districts], dtype=float)
 
     def matrix(self, names: Sequence[str]) -> Array:
+        """(samples, names) those columns side by side."""
         return np.array([self.column(name) for name in names]).reshape(len(names), len(self)).T
 
     def features(self, use: Sequence[str] = (), only: Sequence[str] = ()) -> tuple[str, ...]:

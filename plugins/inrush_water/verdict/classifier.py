@@ -1,11 +1,12 @@
 """A recipe fitted and validated on one set of columns, with all that its answers need."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, Dataset, Fold, Model, Recipe, fit_rows, to_logits, validate_dataset
+from inrush_core import Array, Dataset, Model, Recipe, fit_rows, to_logits
 from inrush_water.features.kinds import LEVELS, PLACE
 from inrush_water.samples.table import WaterTable
 from inrush_water.verdict.accuracy import Accuracy, LatestPeriod
@@ -16,6 +17,9 @@ from inrush_water.verdict.resemblance import Fits, Resemblance
 from inrush_water.verdict.rules import Rules
 from inrush_water.verdict.selection import SetAside
 from inrush_water.verdict.track_record import TrackRecord, Trial
+
+if TYPE_CHECKING:
+    from inrush_core import Fold
 
 CONFIDENCE = 0.9
 MOST_TRIED = 3000
@@ -71,7 +75,7 @@ class Classifier:
     knowledge: Knowledge = attrs.field(factory=Knowledge)
     saved_record: TrackRecord | None = None
     """At `CONFIDENCE`. It spares a saved model the work, and the loading of SciPy."""
-    folds: tuple[Fold, ...] = ()
+    folds: tuple["Fold", ...] = ()
     """The validation's fits, which spare `advise` making them again. A saved model has none."""
 
     @classmethod
@@ -86,6 +90,8 @@ class Classifier:
         odds: Odds | None = None,
     ) -> "Classifier":
         """Every row of `table` has a source. Only the recipe sees the `optional` features."""
+        from inrush_core import validate_dataset  # which a saved model does without
+
         dataset = attrs.evolve(table.dataset(features), notes=())
         validation, model = validate_dataset(recipe, dataset), fit_rows(recipe, dataset.rows)
         core = tuple(name for name in features if name not in optional)

@@ -1,12 +1,16 @@
 """What each baseline sample looked like to models that had not seen its site."""
 
 from collections.abc import Iterator
+from typing import TYPE_CHECKING
 
 import attrs
 import numpy as np
 
-from inrush_core import Array, Dataset, Recipe, State, Validation, fit_rows, to_logits
+from inrush_core import Array, Dataset, Recipe, State, fit_rows, to_logits
 from inrush_water.verdict.knowledge import Grouping
+
+if TYPE_CHECKING:
+    from inrush_core import Validation
 
 LATEST_SHARE = 0.25
 """The latest period holds about this share of the dated samples..."""
@@ -34,7 +38,7 @@ class HeldOut:
     """Positions in the baseline of the rows that could be learned from."""
 
     @classmethod
-    def gather(cls, validation: Validation) -> "HeldOut":
+    def gather(cls, validation: "Validation") -> "HeldOut":
         dataset, plugin = validation.dataset, validation.recipe.learner.plugin
         whole = cls._blank(dataset, validation.folds[-1].split.repeat + 1, np.arange(len(dataset)))
         for fold in validation.folds:
