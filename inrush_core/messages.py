@@ -37,6 +37,7 @@ class Message(str):
     A value may itself have a `text(language)` method, and a tuple is a list with commas.
     """
 
+    __slots__ = ("template", "values")
     template: Template
     values: Mapping[str, Any]
 
@@ -64,7 +65,10 @@ class Message(str):
 
 def tr(template: str, /, **values: Any) -> Message:
     """A translatable message. The template is a literal, with fields as for `str.format`."""
-    return Message(Template(template), values)
+    return Message(_template(template), values)
+
+
+_template = lru_cache(maxsize=4096)(Template)
 
 
 def tr_plural(one: str, many: str, /, count: int, **values: Any) -> Message:
@@ -86,8 +90,7 @@ def listed(
     """
     items = tuple(items)
     if most is not None and len(items) > most + 1:
-        rest = {"or": tr("{items} or {count} more"), "and": tr("{items} and {count} more")}
-        return rest.get(last, tr("{items}, {count} more")).filled(
+        return _AND_MORE.get(last, _AND_MORE[""]).filled(
             items=items[:most], count=len(items) - most, total=len(items), counted=counted
         )
     if len(items) < 2 or not last:
@@ -174,6 +177,11 @@ def _worded(value: Any, language: str) -> Any:
 # These need no wording, and a table of verdicts has millions of them.
 _READY = frozenset({str, int, float})
 _READY_IN_ENGLISH = _READY | {Message}
+_AND_MORE = {
+    "or": tr("{items} or {count} more"),
+    "and": tr("{items} and {count} more"),
+    "": tr("{items}, {count} more"),
+}
 _COMMA = tr_in("between the items of a list", ", ")
 
 

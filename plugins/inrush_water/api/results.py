@@ -6,7 +6,7 @@ from typing import Any
 
 import attrs
 
-from inrush_core import Array, translate, write_file
+from inrush_core import Array, atomic_write, translate, write_file
 from inrush_water.present.outputs import check_model_path, check_table_path
 from inrush_water.present.tables import render_table
 from inrush_water.present.verdict import baseline as about
@@ -117,6 +117,8 @@ class Identification(Assessment):
         """Save the verdicts as .csv, .xlsx or .json."""
         check_table_path(path, self.inputs, force=force)
         if Path(path).suffix.lower() == ".json":
-            write_file(path, "".join(exports.json_lines(self, language)), force=force)
+            lines = exports.json_lines(self, language)
+            with atomic_write(path, force=force) as scratch, scratch.open("wb") as file:
+                file.writelines(line.encode(errors="replace") for line in lines)
         else:
             write_file(path, render_table(self.columns(language), path), force=force)

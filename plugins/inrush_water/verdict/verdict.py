@@ -62,7 +62,7 @@ class Verdict:
         """The columns that the answer rests on."""
         return self.result.answers.used.get(self.row, ())
 
-    @property
+    @cached_property
     def hazards(self) -> dict[str, Hazard]:
         names = self.result.baseline.knowledge.hazards
         if not names:

@@ -92,7 +92,7 @@ def streamed_json(
     head: Mapping[str, Any], key: str, items: Iterable[Any], *, ascii_only: bool = False
 ) -> Iterator[str]:
     """A JSON object whose last `key` lists the `items`, one to a line."""
-    encode = json.JSONEncoder(ensure_ascii=ascii_only, allow_nan=False).encode
+    encode = json.JSONEncoder(ensure_ascii=ascii_only, allow_nan=False, check_circular=False).encode
     yield "{\n"
     for name, value in head.items():
         yield f'  "{name}": {encode(value)},\n'

@@ -13,6 +13,16 @@ CALL_NAMES = {
     "possible": tr_in("hazard", "possible"),
     "unlikely": tr_in("hazard", "unlikely"),
 }
+_CLAUSES = {
+    "main": tr("the hazard {name} is the main water ({chance} sure), and {size}"),
+    "present": tr("the hazard {name} is present, and {size}"),
+    "possible": tr(
+        "the hazard {name} is possible ({chance} chance of being the main water), and {size}"
+    ),
+    "unlikely": tr(
+        "the hazard {name} is unlikely ({chance} chance of being the main water), and {size}"
+    ),
+}
 
 
 def hazard_clauses(verdict: Verdict) -> dict[str, Message]:
@@ -36,18 +46,8 @@ def _clause(name: str, hazard: Hazard, verdict: Verdict) -> Message:
         size = tr("its share is at most {high}")
     else:
         size = tr("as a smaller part it is at most {high}")
-    clause = {
-        "main": tr("the hazard {name} is the main water ({chance} sure), and {size}"),
-        "present": tr("the hazard {name} is present, and {size}"),
-        "possible": tr(
-            "the hazard {name} is possible ({chance} chance of being the main water), and {size}"
-        ),
-        "unlikely": tr(
-            "the hazard {name} is unlikely ({chance} chance of being the main water), and {size}"
-        ),
-    }[hazard.call]
     size = size.filled(low=percent(share.low), high=at_most(share.high))
-    return clause.filled(name=name, chance=percent(hazard.probability), size=size)
+    return _CLAUSES[hazard.call].filled(name=name, chance=percent(hazard.probability), size=size)
 
 
 def hazard_tallies(result: Assessment) -> list[Message]:
