@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from importlib import resources
-from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, cast
 
@@ -18,6 +17,7 @@ from inrush_core import (
     load_recipe,
     with_features,
 )
+from inrush_water.api import opening
 from inrush_water.api.results import FittedBaseline, Identification
 from inrush_water.features.readings import SUMS
 from inrush_water.findings import Finding, refuse
@@ -25,13 +25,11 @@ from inrush_water.mine.recognising import is_mine_file
 from inrush_water.samples.table import WaterTable, concatenate
 from inrush_water.sheets import TableLike as TableLike
 from inrush_water.sheets import pair
-from inrush_water.storage.models import load_baseline
 from inrush_water.verdict.answers import answer
-from inrush_water.verdict.baseline import CONFIDENCE, Choice
+from inrush_water.verdict.baseline import CONFIDENCE
 from inrush_water.verdict.columns import for_samples
 from inrush_water.verdict.flags import signatures
 from inrush_water.verdict.knowledge import Groups, Knowledge, Names, Priors, split_names
-from inrush_water.verdict.resemblance import conserved
 from inrush_water.verdict.selection import SetAside, noted
 
 if TYPE_CHECKING:
@@ -84,7 +82,7 @@ def identify(
     else:
         named = request.options
         reading = attrs.evolve(sample_options, use=named.use, only=named.only)
-        new = _read_samples(samples, reading, named)
+        new = opening.read_samples(samples, reading, named)
         if shares_file and isinstance(known, WaterTable):
             pair.refuse_same_sheet(known, new, reading.sheet)
     if not len(new):
@@ -96,7 +94,7 @@ def identify(
         raise refuse("no_shared_column", file=new.origin, names=", ".join(fitted.features))
     answers = answer(fitted, new, confidence)
     result = Identification(
-        fitted, new, confidence, answers, inputs=(*fitted.inputs, *_paths(samples))
+        fitted, new, confidence, answers, inputs=(*fitted.inputs, *opening.paths(samples))
     )
     return request.mine.recorded(result) if request.mine else result
 
@@ -173,7 +171,7 @@ class _Request:
         options: ReadOptions | None,
         sample_options: ReadOptions | None = None,
     ) -> "_Request":
-        inputs, options = _paths(baseline, recipe), options or ReadOptions()
+        inputs, options = opening.paths(baseline, recipe), options or ReadOptions()
         is_changed, mine = bool(recipe or overrides or options.use or options.only), None
         if is_mine_file(baseline):
             from inrush_water.api.mine_in_use import MineInUse
@@ -184,10 +182,7 @@ class _Request:
                 baseline = mine.labelled()
             else:
                 baseline = mine.fitted()
-        if isinstance(baseline, str | Path) and is_model_file(baseline):
-            baseline = attrs.evolve(
-                load_baseline(baseline, FittedBaseline), inputs=_paths(baseline)
-            )
+        baseline = opening.loaded_if_model(baseline)
         if isinstance(baseline, FittedBaseline):
             recipe, inputs = recipe or baseline.recipe, (*inputs, *baseline.inputs)
             baseline, wishes = _reopened(baseline, wishes, is_changed=is_changed)
@@ -203,9 +198,8 @@ class _Request:
     def fit(self, known: WaterTable | FittedBaseline) -> FittedBaseline:
         if isinstance(known, FittedBaseline):
             return known
-        choice = Choice.of(known, self.recipe, **attrs.asdict(self.wishes, recurse=False))
-        fitted = FittedBaseline.of(choice, self.recipe, self.wishes.knowledge)
-        return attrs.evolve(fitted, inputs=self.inputs, written=known)
+        wishes = attrs.asdict(self.wishes, recurse=False)
+        return opening.fit_table(known, self.recipe, self.inputs, **wishes)
 
 
 def _reopened(
@@ -213,30 +207,18 @@ def _reopened(
 ) -> tuple[WaterTable | FittedBaseline, _Wishes]:
     """The model itself if it serves; else its rows, to be fitted again as they stand."""
     knowledge, names = wishes.knowledge.over(saved.knowledge), saved.aside.names
-    lone = set(names) - set(saved.aside.excluded)
+    lone = opening.lone_sources(saved)
     wanted = {
         *split_names(wishes.sources, names),
         *(lone if wishes.keep_all else knowledge.named(lone)),
     }
     aside, returning = saved.aside.without(wanted)
     is_changed = is_changed or bool(wishes.sources or wishes.tracers or len(returning))
-    own = () if saved.tracers == conserved(saved.classifier.core) else saved.tracers
+    own = opening.named_tracers(saved)
     now = _Wishes(wishes.sources, wishes.tracers or own, knowledge, keep_all=True, aside=aside)
     if not is_changed:
         return saved.knowing(knowledge) if wishes.knowledge else saved, now
     return noted(concatenate([saved.table, returning]), Finding("verdict.refitted_model")), now
-
-
-def _paths(*given: object) -> tuple[Path, ...]:
-    return tuple(Path(each).absolute() for each in given if isinstance(each, str | PathLike))
-
-
-def _read_samples(table: TableLike, options: ReadOptions, of_baseline: ReadOptions) -> WaterTable:
-    if isinstance(table, WaterTable):
-        return table
-    if isinstance(table, str | Path) and is_model_file(table):
-        raise refuse("model_as_samples", file=str(table))
-    return pair.read_samples(table, options, of_baseline)
 
 
 def _part_unlabelled(known: WaterTable | FittedBaseline) -> tuple[WaterTable, WaterTable]:
