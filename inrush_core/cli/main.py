@@ -18,7 +18,6 @@ from inrush_core.plugin.registry import default_registry
 from inrush_core.progress import show_progress
 from inrush_core.workers import using_cores
 
-
 # The last collection would only free what the system is about to take back.
 atexit.register(gc.freeze)
 

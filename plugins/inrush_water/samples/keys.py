@@ -26,6 +26,8 @@ def sample_keys(
     when = blank if times is None else np.where(np.isnat(times), "", times.astype(str)).tolist()
     parts = zip(names, sites or blank, when, strict=True)
     keys = [f"{name or ''}|{site or ''}|{time}" for name, site, time in parts]
+    if all(names) and len(set(keys)) == len(keys):
+        return tuple(keys)
     counts = Counter(keys)
     rows = [row for row, key in enumerate(keys) if counts[key] > 1 or not (names[row] or when[row])]
     copies: Counter[str] = Counter()

@@ -143,8 +143,8 @@ def _near_copies(scaled: Array, labels: Array, is_open: Array) -> list[int]:
     closeness = [_closeness(scaled[rows], rng) for rows in blocks]
     has_repeats = bool(blocks) and np.quantile(np.concatenate(closeness), 0.25) < BEYOND_CHANCE
     for rows in blocks:
-        apart = _distances(scaled[rows])
-        distances = apart[np.triu_indices(len(rows), 1)]
+        apart = _as_distances(_squares(scaled[rows]), scaled)
+        distances = _pairs(apart)
         # With two wells in a source, up to half of its pairs are repeats, so not the median.
         near = min(NEAR, NEAR_SHARE * np.quantile(distances, 0.6)) * (1 if has_repeats else COPY)
         if distances.min() < near:
@@ -162,7 +162,7 @@ def _firsts_of_clusters(apart: Array, near: float) -> Array:
         return firsts
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    tree = linkage(apart[np.triu_indices(len(apart), 1)], "average")
+    tree = linkage(_pairs(apart), "average")
     _, firsts, cluster = np.unique(
         fcluster(tree, near, "distance"), return_index=True, return_inverse=True
     )
@@ -173,7 +173,9 @@ def _closeness(points: Array, rng: np.random.Generator) -> Array:
     """Each point's distance to its nearest, over what is usual in a like cloud with no repeats."""
 
     def nearest(cloud: Array) -> Array:
-        return np.partition(_distances(cloud), 1, axis=1)[:, 1]
+        squares = _squares(cloud)
+        np.fill_diagonal(squares, np.inf)
+        return _as_distances(squares.min(axis=1), cloud)
 
     centred = points - points.mean(axis=0)
     axes = np.linalg.eigvalsh(centred.T @ centred / (len(points) - 1))
@@ -182,9 +184,23 @@ def _closeness(points: Array, rng: np.random.Generator) -> Array:
     return ratios
 
 
-def _distances(points: Array) -> Array:
-    """(points, points) the root mean square differences."""
+def _squares(points: Array) -> Array:
+    """(points, points) the sums of squared differences."""
     lengths = (points**2).sum(axis=1)
-    squares = (lengths[:, None] + lengths - 2 * points @ points.T) / points.shape[1]
-    distances: Array = np.sqrt(np.maximum(squares, 0))
-    return distances
+    squares: Array = -2 * points @ points.T
+    squares += lengths[:, None]
+    squares += lengths
+    return squares
+
+
+def _as_distances(squares: Array, points: Array) -> Array:
+    """Those sums as root mean square differences, in place."""
+    squares /= points.shape[1]
+    np.sqrt(np.maximum(squares, 0, out=squares), out=squares)
+    return squares
+
+
+def _pairs(apart: Array) -> Array:
+    """What lies above the diagonal, row by row."""
+    pairs: Array = apart[~np.tri(len(apart), dtype=bool)]
+    return pairs
