@@ -2,17 +2,23 @@
 
 import csv
 import io
+import pickle
 
+import attrs
+import cloudpickle
 import numpy as np
 import pytest
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist, pdist
 
+from frozen import frozen_inrushes, frozen_mine
+from inrush_water import fit, identify
 from inrush_water.features import nearby
 from inrush_water.features.donors import least_few
 from inrush_water.features.kinds import positive_medians
 from inrush_water.mixing.shares import shares_of
 from inrush_water.present.tables import render_table
+from inrush_water.verdict import gaps
 from inrush_water.verdict.sites import _firsts_of_clusters
 
 
@@ -79,3 +85,20 @@ def test_repeated_numbers_are_each_written_as_they_are():
         ("a", "0.1", "-0.0", "0.0", "", "0.1"),
         ("b", "2", "1", "2", "2", "-3"),
     ]
+
+
+def test_a_refit_that_comes_back_from_a_worker_answers_alike(monkeypatch):
+    def elsewhere(recipe, work, items, label):
+        return [copied(copied(work)(copied(item))) for item in items]
+
+    def copied(value):
+        return pickle.loads(cloudpickle.dumps(value))
+
+    baseline = fit(frozen_mine(), recipe="elm", hazards=["Ordovician limestone"])
+    samples = frozen_inrushes()
+    samples = attrs.evolve(samples, values={**samples.values, "Mg": np.full(4, np.nan)})
+    here = identify(baseline, samples).to_json()
+    baseline.refits.clear()
+    monkeypatch.setattr(gaps, "share_fits", elsewhere)
+    assert identify(baseline, samples).to_json() == here
+    assert len(baseline.refits) == 1
