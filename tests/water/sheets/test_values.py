@@ -247,3 +247,9 @@ def test_a_very_dilute_water_is_still_mg(read):
 def test_hardness_need_not_share_the_unit_given_for_the_ions(read, hardness):
     table = read(f"Ca,Mg,总硬度\n6,3,{hardness}", units="meq/L")
     assert table.values["hardness"][0] == pytest.approx(450.4, abs=0.1)
+
+
+def test_a_site_that_is_sampled_again_is_no_repeated_name(read):
+    table = read("site,date,Ca\nW1,2020-01-15,1\nW1,2020-02-15,2\n")
+    assert table.ids == ("W1", "W1")
+    assert "More than one sample" not in said(table.notes)

@@ -48,7 +48,10 @@ def read_roles(columns: Mapping[str, Column], count: int, record: Record) -> Rol
         labels = _read_labels(_filled_down(district, (None,) * count, record), record)
         districts = tuple(label and unicodedata.normalize("NFKC", label) for label in labels)
     named = columns.get("sample") or site
-    ids = _read_ids(named.cells, record) if named else tuple(map(str, range(1, count + 1)))
+    ids = _read_ids(named.cells) if named else tuple(map(str, range(1, count + 1)))
+    # Ids that were borrowed from the sites repeat whenever a site is sampled again.
+    if "sample" in columns and len(set(ids)) < len(ids):
+        record.note("same_id", ids=listing(id for id, uses in Counter(ids).items() if uses > 1))
     if "date" in columns:
         times = _read_times(columns["date"], columns.get("time"), record)
     return Roles(ids, _own_names(columns.get("sample"), ids), sources, sites, districts, times)
@@ -103,7 +106,7 @@ def _clean(cell: str) -> str:
     return protected[protected.lastindex or 0] if protected else text
 
 
-def _read_ids(cells: Sequence[str], record: Record) -> tuple[str, ...]:
+def _read_ids(cells: Sequence[str]) -> tuple[str, ...]:
     """Names as written. A sample without one takes its number in the table."""
     joined = "".join(cells)
     is_plain = joined.isprintable() and unicodedata.is_normalized("NFC", joined)
@@ -111,8 +114,6 @@ def _read_ids(cells: Sequence[str], record: Record) -> tuple[str, ...]:
         cells = list(map(_clean, cells))
     if not all(cells):
         cells = [cell or f"#{number}" for number, cell in enumerate(cells, 1)]
-    if len(set(cells)) < len(cells):
-        record.note("same_id", ids=listing(id for id, count in Counter(cells).items() if count > 1))
     return tuple(cells)
 
 
