@@ -29,6 +29,7 @@ _SPELLED = (
         "℃": r"\textcelsius{}",
     }
 )
+_PLAIN = re.compile(r"[A-Za-z0-9 .]*")
 _LEVELS = {"<sub>": r"\textsubscript", "<super>": r"\textsuperscript"}
 _OPENING = "% Needs the packages booktabs and adjustbox; Chinese needs ctex or xeCJK too."
 # pdfLaTeX stops at a character that it has no font for. Within the table, it warns instead.
@@ -44,6 +45,8 @@ def _level(character: str) -> str:
 
 def latex(text: str) -> str:
     """One line of text, with SO₄²⁻ and δ¹⁸O as a chemist would set them."""
+    if _PLAIN.fullmatch(text):
+        return text
     text = re.sub(r"(?<![^ (（～])-(?=\d)", "−", unicodedata.normalize("NFC", text))
     pieces = []
     for level, run in groupby(text, _level):
@@ -57,12 +60,12 @@ def latex_table(caption: str, lines: Sequence[Sequence[str]], left: int, note: s
     """A header and its rows as a float, or as one for each page of a long table."""
     header, *rows = (" & ".join(map(latex, line)) + r" \\" for line in lines)
     columns = "l" * left + "r" * (len(lines[0]) - left)
-    floats = []
+    floats, lenient = [], () if f"{caption}{lines}{note}".isascii() else _LENIENT
     for start in range(0, len(rows) or 1, ROWS_ON_A_PAGE):
         title = r"\addtocounter{table}{-1}\caption[]" if start else r"\caption"
         body = [
             r"\begin{table}[htbp]",
-            *(() if f"{caption}{lines}{note}".isascii() else _LENIENT),
+            *lenient,
             r"\centering",
             f"{title}{{{latex(caption)}}}",
             r"\smallskip",
