@@ -5,7 +5,7 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from functools import cache
@@ -17,21 +17,36 @@ R = TypeVar("R")
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1"
 )
-WORK_SECONDS = 1.5
-"""A worker takes about half a second to start, so there is one for each such span of work left."""
+WORK_SECONDS = 0.6
+"""A worker takes about half a second to start, so there is one for each such span of work."""
 POLL_SECONDS = 0.05
 
-_cores: ContextVar[int | None] = ContextVar("cores", default=1)
+
+class _Team:
+    """The cores of a block, and the workers that it keeps from one piece of work to the next."""
+
+    def __init__(self, cores: int | None) -> None:
+        self.cores, self.seconds = cores, 0.0
+        self.idle: deque[Any] = deque()
+
+
+_team: ContextVar[_Team | None] = ContextVar("team", default=None)
 
 
 @contextmanager
 def using_cores(jobs: int | None = None) -> Iterator[None]:
     """Let validations in this block use up to `jobs` cores, or all. Results stay the same."""
-    token = _cores.set(jobs)
+    token = _team.set(team := _Team(jobs))
     try:
         yield
     finally:
-        _cores.reset(token)
+        _team.reset(token)
+        _stop(team.idle)
+
+
+def _stop(workers: Iterable[Any]) -> None:
+    for worker in list(workers):
+        worker.shutdown(kill_workers=True)
 
 
 @cache
@@ -90,16 +105,24 @@ def share_out(
 
     What a worker cannot do, for any reason, is done here, and so raises its error here.
     """
-    if (cores := jobs or _cores.get() or -1) < 0:  # -1 is scikit-learn's word for all
+    if (team := _team.get()) is None:
+        with using_cores(1):
+            return share_out(work, items, advance, jobs, most)
+    if (cores := jobs or team.cores or -1) < 0:  # -1 is scikit-learn's word for all
         cores = os.cpu_count() or 1
-    return _Sharing(work, items, min(cores, len(items)), most).finish(advance)
+    return _Sharing(work, items, min(cores, len(items)), most, team).finish(advance)
 
 
 class _Sharing(Generic[T, R]):
     def __init__(
-        self, work: Callable[[Sequence[T]], list[R]], items: Sequence[T], cores: int, most: int
+        self,
+        work: Callable[[Sequence[T]], list[R]],
+        items: Sequence[T],
+        cores: int,
+        most: int,
+        team: _Team,
     ) -> None:
-        self.work, self.items, self.cores, self.most = work, items, cores, most
+        self.work, self.items, self.cores, self.most, self.team = work, items, cores, most, team
         self.waiting, self.begun_here = deque(range(len(items))), 0
         self.results: dict[int, R] = {}
         self.workers: list[Any] = []
@@ -123,13 +146,17 @@ class _Sharing(Generic[T, R]):
         finally:
             with self.lock:
                 self.over.set()
-            for worker in self.workers:
-                worker.shutdown(kill_workers=True)
+            if shown < len(self.items):
+                _stop(self.workers)
+        self.team.idle += self.workers
+        self.team.seconds += time.monotonic() - self.started
         return [self.results[at] for at in range(len(self.items))]
 
     def _take(self) -> list[int]:
         """Fewer toward the end, so that all finish together."""
         with self.lock:
+            if self.over.is_set():
+                return []
             sharing = min(self.cores, len(self.workers) + 2)
             turns = max(2 * sharing - 1, -(-len(self.waiting) // self.most))
             return [self.waiting.popleft() for _ in range(-(-len(self.waiting) // turns))]
@@ -137,23 +164,30 @@ class _Sharing(Generic[T, R]):
     def _keep(self, taken: list[int], results: list[R]) -> None:
         self.results.update(zip(taken, results, strict=True))
 
-    def _seconds_left(self) -> float:
-        return (time.monotonic() - self.started) / max(1, self.begun_here) * len(self.waiting)
+    def _pays(self, number: int) -> bool:
+        """Whether to call on that worker. Earlier work in the block foretells more to come."""
+        left = (time.monotonic() - self.started) / max(1, self.begun_here) * len(self.waiting)
+        return left > 0 and (
+            bool(self.team.idle) or left + self.team.seconds >= number * WORK_SECONDS
+        )
 
     def _help(self, number: int) -> None:
-        while self._seconds_left() < number * WORK_SECONDS:
-            if self.over.wait(POLL_SECONDS):
-                return
+        while not self.over.wait(POLL_SECONDS) and not self._pays(number):
+            pass
+        if self.over.is_set():
+            return
         from joblib.externals.loky import cpu_count  # slow to import; it knows a container's limit
 
         if number >= cpu_count():
             return
         taken: list[int] = []
+        worker = None
         try:
             with self.lock:
                 if self.over.is_set():
                     return
-                self.workers.append(worker := new_worker())
+                worker = self.team.idle.pop() if self.team.idle else new_worker()
+                self.workers.append(worker)
                 ready = worker.submit(self.work, [])
             ready.result()  # it takes no item until it has made its imports
             while taken := self._take():
@@ -161,3 +195,6 @@ class _Sharing(Generic[T, R]):
         except BaseException:
             with self.lock:
                 self.waiting.extendleft(reversed(taken))
+                if worker and not self.over.is_set():  # it may be dead, so it is not kept
+                    self.workers.remove(worker)
+                    _stop([worker])

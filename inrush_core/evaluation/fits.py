@@ -18,7 +18,6 @@ from inrush_core.fitting.pipeline import Model, fit_steps
 from inrush_core.fitting.stages import with_targets
 from inrush_core.messages import tr
 from inrush_core.plugin.contracts import Facts
-from inrush_core.plugin.registry import LOCAL
 from inrush_core.progress import task, track_progress
 from inrush_core.recipe.schema import Recipe
 from inrush_core.workers import one_thread, share_out
@@ -65,12 +64,7 @@ def fit_in_step(
 
 
 def most_in_step(recipe: Recipe, rows: Rows) -> int:
-    return 1 if _is_local(recipe) else int(np.clip(ROWS_IN_STEP // len(rows), 1, MOST_IN_STEP))
-
-
-def _is_local(recipe: Recipe) -> bool:
-    """This program's own plugin may keep a record of its calls, so its fits run here, in order."""
-    return any(part.provider.package == LOCAL for part in recipe.parts())
+    return 1 if recipe.is_local else int(np.clip(ROWS_IN_STEP // len(rows), 1, MOST_IN_STEP))
 
 
 def _tested(model: Model, rows: Rows, split: Split, importance: bool) -> Fold:
@@ -117,7 +111,7 @@ def fit_folds(
     jobs: int | None = None,
 ) -> list[Fold]:
     order = sorted(range(len(splits)), key=lambda at: len(splits[at].train))  # like shapes together
-    if _is_local(recipe):
+    if recipe.is_local:  # its plugin may keep a record of its calls, which a worker would lose
         order, jobs = sorted(order), 1
     most = most_in_step(recipe, rows)
     work = partial(_on_one_thread, recipe, rows, importance)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TypeVar
 
-from inrush_core.plugin.registry import LOCAL
 from inrush_core.progress import task
 from inrush_core.recipe.schema import Recipe
 from inrush_core.workers import one_thread, share_out, using_cores
@@ -18,11 +17,10 @@ def share_fits(recipe: Recipe, fit: Callable[[T], R], items: Sequence[T], label:
 
     `fit` fits `recipe`, and may be sent to another process. `label` names the work's progress.
     """
-    is_local = any(part.provider.package == LOCAL for part in recipe.parts())
     with task(label, len(items)) as advance:
         if len(items) < 2:  # so that its own validation may have the cores
             return _on_one_thread(fit, items)
-        return share_out(partial(_on_one_core, fit), items, advance, 1 if is_local else None)
+        return share_out(partial(_on_one_core, fit), items, advance, 1 if recipe.is_local else None)
 
 
 def _on_one_core(fit: Callable[[T], R], items: Sequence[T]) -> list[R]:

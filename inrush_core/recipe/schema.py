@@ -10,6 +10,7 @@ from inrush_core.errors import suggest
 from inrush_core.messages import tr
 from inrush_core.plugin.configured import Part
 from inrush_core.plugin.contracts import Learner, Optimizer, Plugin, Preprocessor, Readout, Splitter
+from inrush_core.plugin.registry import LOCAL
 from inrush_core.plugin.settings import fields_of, setting, to_table
 from inrush_core.recipe.space import Space
 
@@ -132,6 +133,11 @@ class Recipe:
                 for item in value if isinstance(value, tuple) else [value]:
                     if isinstance(item, Recipe):
                         yield from item.parts()
+
+    @property
+    def is_local(self) -> bool:
+        """Whether this program registered one of its plugins, which keeps its fits here."""
+        return any(part.provider.package == LOCAL for part in self.parts())
 
     def with_values(self, values: Mapping[str, Any]) -> "Recipe":
         """A copy with settings changed by dotted key. Raises ValueError if a plugin refuses."""

@@ -77,6 +77,18 @@ def test_workers_share_the_items_and_one_that_dies_loses_none(tmp_path, in_worke
     assert (items, len(set(pids)), sum(shown)) == (tuple(range(6)), processes, 6)
 
 
+@pytest.mark.skipif(cpu_count() < 2, reason="needs two cores")
+def test_a_block_keeps_its_worker_until_it_ends(tmp_path):
+    psutil = pytest.importorskip("psutil")
+    with using_cores(2):
+        first, second = (
+            {pid for _, pid in workers.share_out(work, range(6), id)} - {os.getpid()}
+            for work in [waits_for_a_worker(tmp_path / name, int) for name in "ab"]
+        )
+        assert first == second and psutil.pid_exists(*first)
+    assert not psutil.pid_exists(*first)
+
+
 def test_a_fit_in_a_worker_equals_the_fit_here():
     recipe, dataset = load_recipe("gwo-elm", SHORT), frozen_mine().dataset()
     here = validate(recipe, dataset, jobs=-1).folds[-1]
