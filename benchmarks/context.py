@@ -67,10 +67,10 @@ def column_sets(table: WaterTable) -> Iterator[tuple[str, Dataset]]:
     ]:
         sets.setdefault(extra, title)
     for extra, title in sets.items():
-        yield title, table.dataset(ions + extra)
+        yield title, table.as_given(ions + extra)
     completed = attrs.evolve(table, values=with_sums(table.values))
     kit = [name for name in KIT if not np.isnan(completed.column(name)).all()]
-    read = completed.dataset(kit)
+    read = completed.as_given(kit)
     yield f"only {', '.join(kit)}", read
     values = with_field_error(read.values, kit, 0)
     yield "the same, with a kit's error", attrs.evolve(read, values=values)
@@ -97,7 +97,7 @@ def measure(path: str, last: int | None, repeats: int) -> None:
     table = table.take(np.array([bool(source) for source in table.sources]))
     if last and table.sites and table.times is not None:
         table = latest(table, last)
-    plain = table.dataset()
+    plain = table.as_given()
     splits = reference_splits(plain, repeats=repeats)
     lines = [score(title, [dataset], splits) for title, dataset in column_sets(table)]
     if len(table) < 100:
@@ -109,7 +109,7 @@ def measure(path: str, last: int | None, repeats: int) -> None:
 
 def shuffled(count: int) -> None:
     """Meaningless labels must score by chance. Choosing on all rows shows what a leak gives."""
-    plain, found = simulate_mine(40).dataset(), []
+    plain, found = simulate_mine(40).as_given(), []
     for seed in range(count):
         labels = np.random.default_rng(seed).permutation(["a", "b"] * 20).tolist()
         table = with_noise(attrs.evolve(plain, labels=tuple(labels)), FURTHER, seed + count)

@@ -22,7 +22,7 @@ def measure_hazard(
     table = read_table(path)
     table = table.take(np.array([bool(source) for source in table.sources]))
     ours, forest, truth = [], [], []
-    for split in reference_splits(table.dataset(), repeats=repeats):
+    for split in reference_splits(table.as_given(), repeats=repeats):
         train, test = table.take(split.train), table.take(split.test)
         result = identify(train, test, recipe=recipe, groups={"hazard": members}, hazards="hazard")
         baseline = result.baseline
@@ -39,7 +39,7 @@ def measure_hazard(
 
 def _with_districts_apart(table: WaterTable, baseline: FittedBaseline) -> Dataset:
     """The baseline's features, with a column of 0 and 1 for each district."""
-    data = table.dataset([name for name in baseline.features if name != "district"])
+    data = table.as_given([name for name in baseline.features if name != "district"])
     names = sorted(filter(None, set(baseline.table.districts or ())))
     marks = [[district == name for name in names] for district in table.districts or table.ids]
     values = np.column_stack([data.values, np.array(marks).reshape(len(table), -1)])

@@ -135,7 +135,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         return
     if given.only != "sites":
         results = {}
-        for name, data in (suite | {SIMULATED: simulate_mine().dataset()}).items():
+        for name, data in (suite | {SIMULATED: simulate_mine().as_given()}).items():
             if set(MAJOR_IONS) <= set(data.columns):
                 data = data.select(MAJOR_IONS).labelled()
             if given.draws:

@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from frozen import frozen_mine
+from inrush_core import read_dataset
 from inrush_water import fit, identify, read_table
 from inrush_water.samples.table import concatenate
 from inrush_water.verdict.selection import no_aquifers
@@ -20,6 +21,12 @@ def test_repeat_samples_do_not_make_meaningless_labels_look_right(cases, layout)
     result = identify(baseline, samples, overrides={"evaluate.repeats": 1})
     assert result.counts["identified"] == 0
     assert "not been shown to do better than guessing" in result.caution()
+
+
+def test_every_route_to_a_dataset_finds_the_repeats(cases):
+    path = cases / "repeats_nosite.csv"
+    routes = read_dataset(path), read_table(path).dataset(), read_table(path).dataset(["Ca", "Cl"])
+    assert [len(set(each.groups)) for each in routes] == [12] * 3
 
 
 def test_any_column_that_groups_rows_as_sites_do_is_the_site(cases):

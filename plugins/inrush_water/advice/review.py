@@ -51,6 +51,6 @@ def _slips(baseline: Baseline, written: WaterTable) -> list[Suggestion]:
     faulty = written.take(np.array(sorted(soundness.faults(written, ())), dtype=int))
     if not faulty and not any(itertools.starmap(look_alike, itertools.combinations(wanted, 2))):
         return []
-    dataset = with_sites(written, baseline.classifier.core).dataset(baseline.features)
+    dataset = with_sites(written, baseline.classifier.core).as_given(baseline.features)
     bench = Bench.of(baseline.recipe, dataset, baseline.knowledge)
     return suggest_spellings(bench) + suggest_repeats("advice.repeat", bench, faulty)

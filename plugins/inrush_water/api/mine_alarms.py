@@ -45,7 +45,7 @@ def record_alarms(mine: MineFile, revision: int, settings: dict[str, Any], resul
                 inputs = result.samples.take(np.concatenate([site.rows for site in new.values()]))
                 settings |= {
                     "tracers": result.tracers,
-                    "data_hash": result.baseline.dataset().digest,
+                    "data_hash": result.baseline.as_given().digest,
                 }
                 add_run(file, "alarms", entries, revision, settings, inputs)
     except MineFileError as error:

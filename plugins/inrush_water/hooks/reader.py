@@ -35,4 +35,4 @@ def _read(source: TableLike, options: ReadOptions) -> Dataset | None:
     features = choose_features(table, options.use, options.only)
     optional = optional_columns(table, () if options.only else options.optional, features)
     # On two or three chosen columns, unrelated waters would pass for repeats of one site.
-    return with_sites(table, table.features() or features).dataset(features + optional)
+    return with_sites(table, table.features() or features).as_given(features + optional)

@@ -10,7 +10,7 @@ from typing import Any
 import attrs
 import numpy as np
 
-from inrush_core import Array, Dataset, listed, tr_in
+from inrush_core import Array, Dataset, ReadOptions, listed, read_dataset, tr_in
 from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.findings import Finding
 from inrush_water.samples.context import QUANTITIES
@@ -140,7 +140,11 @@ class WaterTable:
         return (*self.notes, *left, *tally(found))
 
     def dataset(self, features: Sequence[str] | None = None) -> Dataset:
-        """The table as the framework takes it."""
+        """The table as the framework reads it, with any unmarked repeat samples as one site."""
+        return read_dataset(self, ReadOptions(only=tuple(features or ())))
+
+    def as_given(self, features: Sequence[str] | None = None) -> Dataset:
+        # Undocumented, as its scores are flattered unless the table's sites are already complete.
         names = self.features() if features is None else tuple(features)
         notes = tuple(note.message for note in self.remarks(names))
         rest = (self.matrix(names), self.sites, self.dates, self.origin, notes)

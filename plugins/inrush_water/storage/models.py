@@ -89,7 +89,7 @@ def load_baseline(path: str | Path, kind: type[B]) -> B:
 def _restore(saved: SavedModel, kind: type[B]) -> B:
     details, data = saved.details["verdict"], saved.dataset
     table = table_from_json(details["table"]) if "table" in details else _format_1_table(saved)
-    if table.dataset(data.columns).digest != data.digest:
+    if table.as_given(data.columns).digest != data.digest:
         raise ValueError("the table is not the one that the model was fitted on")
     aside = SetAside()
     if "set_aside" in details:
@@ -122,7 +122,7 @@ def _brought_up_to_date(old: B) -> B:
     """
     tracers = () if old.tracers == conserved(old.features) else old.tracers
     choice = Choice.of(old.table, old.recipe, tracers=tracers)
-    data, now = old.classifier.dataset, choice.table.dataset(choice.features)
+    data, now = old.classifier.dataset, choice.table.as_given(choice.features)
     is_same = now.columns == data.columns and np.array_equal(now.groups, data.groups)
     if is_same and not periods(data):
         return old

@@ -74,7 +74,7 @@ class Baseline:
     def of(cls, choice: Choice, recipe: Recipe, knowledge: Knowledge | None = None) -> Self:
         table, knowledge = choice.table, knowledge or Knowledge()
         # A misspelt name is refused before the fit, which may take long.
-        knowledge.grouping(table.dataset(choice.features).sources)
+        knowledge.grouping(table.as_given(choice.features).sources)
         if recipe.evaluate.instead_of_folds:
             table = selection.noted(table, Finding("verdict.by_folds"))
             recipe = attrs.evolve(recipe, evaluate=recipe.evaluate.only_folds())

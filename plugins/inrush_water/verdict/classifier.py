@@ -92,7 +92,7 @@ class Classifier:
         """Every row of `table` has a source. Only the recipe sees the `optional` features."""
         from inrush_core import validate_dataset  # which a saved model does without
 
-        dataset = attrs.evolve(table.dataset(features), notes=())
+        dataset = attrs.evolve(table.as_given(features), notes=())
         validation, model = validate_dataset(recipe, dataset), fit_rows(recipe, dataset.rows)
         core = tuple(name for name in features if name not in optional)
         return cls(

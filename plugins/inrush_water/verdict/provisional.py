@@ -37,7 +37,7 @@ class Field:
     def table(self, readings: Sequence[str], beside: Sequence[str], seed: int) -> WaterTable:
         """Only these readings, with a kit's error, so that both fit and validation allow for it."""
         # The error makes copies of an analysis differ, and they must still stay in one fold.
-        sites = tuple(map(str, self.baseline.dataset().groups.tolist()))
+        sites = tuple(map(str, self.baseline.as_given().groups.tolist()))
         copies = min(MOST_READINGS, -(-ENOUGH_ROWS // len(sites)))
         table = attrs.evolve(self._completed, sites=sites).take(
             np.arange(len(sites)).repeat(copies)

@@ -52,7 +52,7 @@ def score(baseline: Baseline, samples: WaterTable, answers: Decision) -> Score |
     labels, core = labels[rows], baseline.classifier.core
     right, interval = answers.source[rows] == labels, None
     if len(rows):
-        groups = with_sites(samples.take(rows[:MOST_GROUPED]), core).dataset(core).groups
+        groups = with_sites(samples.take(rows[:MOST_GROUPED]), core).as_given(core).groups
         interval = site_interval(float(right.mean()), groups)
     is_hazard = labels[:, None] == np.array(grouping.hazards, dtype=int)
     return Score(

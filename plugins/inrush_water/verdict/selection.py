@@ -42,7 +42,7 @@ class SetAside:
         """The values, and each row's source and site as numbers."""
         names, table = self.names, self.table
         labels = np.array([names.index(str(source)) for source in table.sources], dtype=int)
-        groups = table.dataset(analytes).groups if len(table) else labels
+        groups = table.as_given(analytes).groups if len(table) else labels
         return table.matrix(analytes), labels, groups
 
     def adding(self, table: WaterTable, *, excluded: bool) -> "SetAside":
@@ -133,7 +133,7 @@ def part_lone_sources(
     table: WaterTable, features: Sequence[str], kept: Collection[str]
 ) -> tuple[WaterTable, WaterTable]:
     """The table less its sources of one site, if two others are left; and their rows."""
-    groups = table.dataset(features).groups.tolist()
+    groups = table.as_given(features).groups.tolist()
     sites = Counter(str(source) for source, _ in set(zip(table.sources, groups, strict=True)))
     lone = sorted(name for name, count in sites.items() if count == 1 and name not in kept)
     rows = _of(table, lone if len(sites) - len(lone) > 1 else ())
