@@ -100,17 +100,19 @@ def share_out(
     advance: Callable[[int], None],
     jobs: int | None = None,
     most: int = 1,
+    long: bool = False,
 ) -> list[R]:
     """`work` on all the items, up to `most` at a time: here, and in workers if it takes long.
 
-    What a worker cannot do, for any reason, is done here, and so raises its error here.
+    `long` starts the first worker at once, for work that is known to repay it. What a worker
+    cannot do, for any reason, is done here, and so raises its error here.
     """
     if (team := _team.get()) is None:
         with using_cores(1):
-            return share_out(work, items, advance, jobs, most)
+            return share_out(work, items, advance, jobs, most, long)
     if (cores := jobs or team.cores or -1) < 0:  # -1 is scikit-learn's word for all
         cores = os.cpu_count() or 1
-    return _Sharing(work, items, min(cores, len(items)), most, team).finish(advance)
+    return _Sharing(work, items, min(cores, len(items)), most, team).finish(advance, long)
 
 
 class _Sharing(Generic[T, R]):
@@ -128,8 +130,9 @@ class _Sharing(Generic[T, R]):
         self.workers: list[Any] = []
         self.lock, self.over, self.started = threading.Lock(), threading.Event(), time.monotonic()
 
-    def finish(self, advance: Callable[[int], None]) -> list[R]:
-        helpers = [threading.Thread(target=self._help, args=[n]) for n in range(1, self.cores)]
+    def finish(self, advance: Callable[[int], None], long: bool) -> list[R]:
+        numbers = range(1, self.cores)
+        helpers = [threading.Thread(target=self._help, args=[n, long and n == 1]) for n in numbers]
         shown = 0
         try:
             for helper in helpers:
@@ -159,7 +162,8 @@ class _Sharing(Generic[T, R]):
                 return []
             sharing = min(self.cores, len(self.workers) + 2)
             turns = max(2 * sharing - 1, -(-len(self.waiting) // self.most))
-            return [self.waiting.popleft() for _ in range(-(-len(self.waiting) // turns))]
+            count = max(-(-len(self.waiting) // turns), self.most // 4)  # a few go quicker together
+            return [self.waiting.popleft() for _ in range(min(count, len(self.waiting)))]
 
     def _keep(self, taken: list[int], results: list[R]) -> None:
         self.results.update(zip(taken, results, strict=True))
@@ -171,9 +175,9 @@ class _Sharing(Generic[T, R]):
             bool(self.team.idle) or left + self.team.seconds >= number * WORK_SECONDS
         )
 
-    def _help(self, number: int) -> None:
-        while not self.over.wait(POLL_SECONDS) and not self._pays(number):
-            pass
+    def _help(self, number: int, pays: bool) -> None:
+        while not pays and not self.over.wait(POLL_SECONDS):
+            pays = self._pays(number)
         if self.over.is_set():
             return
         from joblib.externals.loky import cpu_count  # slow to import; it knows a container's limit

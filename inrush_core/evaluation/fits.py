@@ -114,9 +114,10 @@ def fit_folds(
     if recipe.is_local:  # its plugin may keep a record of its calls, which a worker would lose
         order, jobs = sorted(order), 1
     most = most_in_step(recipe, rows)
+    long = recipe.optimizer is not None and len(splits) > most
     work = partial(_on_one_thread, recipe, rows, importance)
     with task(tr("Validating {name}", name=recipe.name), len(splits)) as advance:
-        folds = share_out(work, [splits[at] for at in order], advance, jobs, most)
+        folds = share_out(work, [splits[at] for at in order], advance, jobs, most, long)
     return [folds[at] for at in np.argsort(order)]
 
 
