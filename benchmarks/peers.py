@@ -38,20 +38,22 @@ def compare(name, changes, table, peer, fits):
     """Evaluations a search; then seconds, fitness and held-out accuracy, each as (ours, peer's)."""
     recipe, rows = load_recipe(name, changes), table.rows
     splits = plan_validation(recipe, table).splits[:fits]
-    seconds, times, theirs, answers = np.zeros(2), [], [], []
+    our_times, times, theirs, answers = [], [], [], []
     for split in splits:
         started = time.process_time()
         state, prepared = fit_preprocess(recipe, rows.take(split.train), split.seed)
         theirs.append(peer(recipe, prepared))
         answers.append(theirs[-1].predict(apply_preprocess(recipe, state, rows.x[split.test])))
         times.append(time.process_time() - started)
+        # Our whole validation runs five times among the peer's fits, to meet the same machine.
+        if (len(splits) - len(times)) % max(1, len(splits) // 5) == 0:
+            evaluations = round(np.mean([each.evaluations for each in theirs]))
+            equal = load_recipe(recipe, {"optimizer.evaluations": evaluations})
+            started = time.process_time()
+            ours = fit_folds(equal, rows, splits, jobs=1)
+            our_times.append(time.process_time() - started)
     # reservoirpy's eigenvalue solver fails to converge on some sparse reservoirs, and tries again.
-    seconds[1] = min(sum(times), len(times) * np.median(times))
-    evaluations = round(np.mean([each.evaluations for each in theirs]))
-    equal = load_recipe(recipe, {"optimizer.evaluations": evaluations})
-    started = time.process_time()
-    ours = fit_folds(equal, rows, splits, jobs=1)
-    seconds[0] = time.process_time() - started
+    seconds = np.median(our_times), min(sum(times), len(times) * np.median(times))
     fitness = [
         [fold.facts["fitness"] for fold in ours],
         [each.fitness or np.nan for each in theirs],
