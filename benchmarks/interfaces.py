@@ -16,18 +16,16 @@ import time
 from functools import partial
 from pathlib import Path
 
-import numpy as np
+from page import simulate_rounds
 
 from inrush_core import bundled_recipes
 from inrush_core.cli import print_table
-from inrush_water.chemistry.ions import MAJOR_IONS
 from inrush_water.present.tables import write_table
 from inrush_water.samples.simulate import simulate_inrushes, simulate_mine, write_simulated
 
 SIZES = (40, 400, 4000, 40_000)
 BULK_SAMPLES = 100_000
 SEED = 2027
-SAMPLES_OF_A_SITE = 20
 HAZARD = "--hazard 'Ordovician limestone'"
 INRUSH = str(Path(sys.executable).with_name("inrush"))
 DIAGRAMS = ("piper", "durov", "schoeller", "stiff", "gibbs", "pca", "correlation", "fcm")
@@ -101,9 +99,9 @@ def bulk():
     write_simulated(simulate_mine(BULK_SAMPLES, SEED + 2), "bulk.csv")
     lines = []
     for size in SIZES[:2]:
-        for out in ("out.csv", "out.xlsx", "out.json"):
+        for out in ("out.csv", "out.xlsx", "out.json", f"out.json {HAZARD}"):
             seconds, megabytes, _ = measure(
-                INRUSH, "identify", f"{size}.csv", "bulk.csv", "--out", out
+                INRUSH, "identify", f"{size}.csv", "bulk.csv", "--out", *shlex.split(out)
             )
             ratio = f"{seconds / python(CSV_ALONE)[0]:.1f}×" if out == "out.csv" else ""
             lines.append([f"{size} rows", out, f"{seconds:.1f}", f"{megabytes:.0f}", ratio])
@@ -149,7 +147,8 @@ def commands():
 def features():
     for size in SIZES:
         write_simulated(simulate_mine(size, SEED, context=True), f"context-{size}.csv")
-        write_series(size, f"series-{size}.csv")
+        write_series(simulate_rounds(size // 20, 20), f"series-{size}.csv")
+        write_series(simulate_rounds(2, size // 2, days_apart=1), f"daily-{size}.csv")
     write_simulated(simulate_inrushes(context=True), "inrushes.csv")
     lines = [
         "identify CONTEXT inrushes.csv HAZARD",
@@ -158,6 +157,7 @@ def features():
         "advise CONTEXT",
         "monitor 40.csv SERIES HAZARD",
         "monitor 40.csv SERIES HAZARD --report out.docx",
+        "monitor 40.csv DAILY HAZARD",
         "mine new TABLE.mine TABLE",
         "identify TABLE.mine samples.csv",
         "identify TABLE.mine samples.csv --json",
@@ -170,24 +170,16 @@ def features():
     )
 
 
-def write_series(rows, path):
-    """Monthly samples of simulated sites, of which every tenth drifts toward another water."""
-    sites, rng = rows // SAMPLES_OF_A_SITE, np.random.default_rng(SEED)
-    site, month = np.divmod(np.arange(rows), SAMPLES_OF_A_SITE)
-    own = simulate_mine(sites + 4, SEED + 3).matrix(MAJOR_IONS)
-    share = ((site % 10 == 1) * month * 0.02)[:, None]
-    ions = (own[site] + share * (own[-1] - own[site])) * rng.lognormal(0, 0.03, (rows, 6))
-    days = np.datetime64("2020-01-01") + 30 * month + rng.integers(20, size=rows)
-    columns = {"site": [f"SIM-{at}" for at in site], "date": days.astype(str).tolist()}
-    write_table(path, columns | dict(zip(MAJOR_IONS, ions.round(1).T, strict=True)))
+def write_series(series, path):
+    write_table(path, {"site": series.sites, "date": series.iso_times(), **series.values})
 
 
 def cases_of(lines, calls):
     """Commands, and Python calls with what comes before each, as functions of a table's name."""
 
     def command(line, table):
-        words = {"CONTEXT": "context-TABLE", "SERIES": "series-TABLE", "TABLE": table}
-        for word, meaning in (words | {"HAZARD": HAZARD}).items():
+        words = {"CONTEXT": "context-TABLE", "SERIES": "series-TABLE", "DAILY": "daily-TABLE"}
+        for word, meaning in (words | {"TABLE": table, "HAZARD": HAZARD}).items():
             line = line.replace(word, meaning)
         return measure(INRUSH, *shlex.split(line))
 

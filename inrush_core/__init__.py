@@ -69,12 +69,12 @@ if TYPE_CHECKING:
     from inrush_core.paper.runs import run_sheets as run_sheets
     from inrush_core.paper.runs import write_run as write_run
     from inrush_core.paper.sheet import Sheet as Sheet
+    from inrush_core.plugin.box import Box as Box
     from inrush_core.plugin.catalog import describe_plugin as describe_plugin
     from inrush_core.plugin.catalog import list_plugins as list_plugins
     from inrush_core.plugin.configured import Part as Part
     from inrush_core.plugin.contracts import API_VERSION as API_VERSION
     from inrush_core.plugin.contracts import Batch as Batch
-    from inrush_core.plugin.contracts import Box as Box
     from inrush_core.plugin.contracts import Budget as Budget
     from inrush_core.plugin.contracts import Facts as Facts
     from inrush_core.plugin.contracts import FeatureLearner as FeatureLearner
@@ -152,7 +152,8 @@ else:
             "paper.sheet": "Sheet",
             "plugin.catalog": "describe_plugin list_plugins",
             "plugin.configured": "Part",
-            "plugin.contracts": "API_VERSION Batch Box Budget Facts FeatureLearner Learner "
+            "plugin.box": "Box",
+            "plugin.contracts": "API_VERSION Batch Budget Facts FeatureLearner Learner "
             "Optimizer Plugin Preprocessor Proposals Readout Splitter "
             "TrainedLearner",
             "plugin.estimators": "EstimatorLearner SamplerPreprocessor TransformerPreprocessor",

@@ -9,8 +9,9 @@ import numpy as np
 from inrush_core.data.arrays import Array
 from inrush_core.fitting.lockstep import Steps, alone
 from inrush_core.messages import tr
+from inrush_core.plugin.box import Box
 from inrush_core.plugin.configured import Part
-from inrush_core.plugin.contracts import Box, Optimizer
+from inrush_core.plugin.contracts import Optimizer
 from inrush_core.progress import task
 
 # An optimizer that never consults its budget is stopped at this many populations an iteration.

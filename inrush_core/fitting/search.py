@@ -16,7 +16,7 @@ from inrush_core.fitting.inner_folds import InnerFolds
 from inrush_core.fitting.lockstep import Steps
 from inrush_core.fitting.stages import adds_rows, apply_preprocess, fit_preprocess
 from inrush_core.messages import tr
-from inrush_core.plugin.contracts import Box
+from inrush_core.plugin.box import Box
 from inrush_core.recipe.schema import Recipe
 
 REDRAWN_TEST_SHARE = 0.3

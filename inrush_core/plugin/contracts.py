@@ -7,7 +7,6 @@ required: the core loops for a plugin that offers no batched form.
 
 from abc import ABC, abstractmethod
 from collections.abc import Generator, Iterator, Mapping, Sequence
-from functools import cached_property
 from typing import Any, ClassVar, Generic, Protocol, Self, TypeAlias, TypeVar
 
 import attrs
@@ -15,6 +14,7 @@ import numpy as np
 
 from inrush_core.data.arrays import Array, State
 from inrush_core.data.rows import Rows
+from inrush_core.plugin.box import Box
 from inrush_core.plugin.settings import setting
 
 API_VERSION = 1
@@ -237,40 +237,6 @@ class Readout(Plugin):
     def rank_from_gram(self, gram: Array, cross: Array) -> Array | None:
         """A quicker `rank`, from MᵀM and MᵀY over leading axes; None if there is no such form."""
         return None
-
-
-@attrs.frozen(eq=False)
-class Box:
-    """Where an optimizer may look."""
-
-    lower: Array
-    upper: Array
-    categorical: Array = attrs.field(
-        default=attrs.Factory(lambda box: np.zeros(len(box.lower), dtype=bool), takes_self=True)
-    )
-    """True for a coordinate that picks among unordered choices, where near means nothing."""
-
-    def sample(self, count: int, rng: np.random.Generator) -> Array:
-        """(count, dimensions) uniform points."""
-        return rng.uniform(self.lower, self.upper, (count, len(self.lower)))
-
-    def clip(self, points: Array) -> Array:
-        """The nearest points inside."""
-        whole = np.shape(points)[-1:] == (len(self.lower),)
-        lower, upper = self._ends if whole else (self.lower, self.upper)
-        inside: Array = np.minimum(np.maximum(points, lower), upper)
-        return inside
-
-    def holds(self, points: Array) -> bool:
-        """Whether every point is inside, and none is NaN."""
-        lower, upper = self._ends
-        return bool(np.count_nonzero((points >= lower) & (points <= upper)) == points.size)
-
-    @cached_property
-    def _ends(self) -> list[Array]:
-        """One number where all coordinates share it, as that is quicker to compare with."""
-        ends = map(np.asarray, (self.lower, self.upper))
-        return [end[0] if len(set(end.tolist())) == 1 else end for end in ends]
 
 
 class Budget(Protocol):

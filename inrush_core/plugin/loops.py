@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 
 from inrush_core.data.arrays import Array
-from inrush_core.plugin.contracts import Box, Budget, Optimizer, Proposals
+from inrush_core.plugin.box import Box
+from inrush_core.plugin.contracts import Budget, Optimizer, Proposals
 
 
 class _BudgetSpent(BaseException):

@@ -9,8 +9,9 @@ from inrush_core.data.arrays import Array
 from inrush_core.errors import PluginError
 from inrush_core.fitting.driver import minimize
 from inrush_core.messages import tr
+from inrush_core.plugin.box import Box
 from inrush_core.plugin.configured import Part
-from inrush_core.plugin.contracts import Box, Budget, Optimizer, Proposals
+from inrush_core.plugin.contracts import Budget, Optimizer, Proposals
 from inrush_core.testing.subject import SEED, Breach, Subject, require_same
 
 ITERATIONS = 8

@@ -1,6 +1,5 @@
-"""An open mine file: its state, the decisions that change it, and its history."""
+"""An open mine file: its state, and the decisions that change it."""
 
-import json
 import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -8,21 +7,19 @@ from contextlib import contextmanager
 from datetime import date
 from functools import partial
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 from inrush_core import DataError, suggest, tr
 from inrush_water.mine.database import insert, now, opened
 from inrush_water.mine.edits import LABELS, Change, mends, value_at, with_consequences
-from inrush_water.mine.history import Entry, entry_numbers, read_entries, read_inputs, read_settings
 from inrush_water.mine.ledger import Decision, MineState, read_decisions, read_sheet, replay
 from inrush_water.samples.context import QUANTITIES
 from inrush_water.samples.table import WaterTable
 from inrush_water.sheets.words.dates import read_time
+from inrush_water.storage.mine_history import MineHistory
 
 Keys = str | Iterable[str]
-History = Literal["verdicts", "alarms"]
-READ_AT_ONCE = 200
 
 
 class Sheet(NamedTuple):
@@ -33,14 +30,13 @@ class Sheet(NamedTuple):
     """None for samples that were typed, or given as a table in Python."""
 
 
-class MineFile:
+class MineFile(MineHistory):
     """Every call is a transaction of its own, so threads and processes may share a mine."""
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        self._file = self.path.absolute()
+        super().__init__(self.path)
         self._sheets: dict[int, WaterTable] = {}
-        self._levels: dict[int, tuple[str, ...]] = {}
         self._latest: MineState | None = None
         with opened(self._file) as database:
             about = database.execute("SELECT * FROM about").fetchone()
@@ -145,89 +141,6 @@ class MineFile:
                 text = tr("there is no decision {number} to undo", number=decision)
                 raise DataError(text, code="no_such_decision")
             return decide("undo", {"decision": decision}, reason)
-
-    def verdicts(
-        self,
-        limit: int | None = None,
-        offset: int = 0,
-        *,
-        key: str | None = None,
-        run: int | None = None,
-    ) -> list[Entry]:
-        """The verdicts that were given, the newest first: all, or of one sample or run."""
-        return list(self.entries("verdicts", limit, offset, key=key, run=run))
-
-    def count_verdicts(self) -> int:
-        with opened(self._file) as database:
-            return int(database.execute("SELECT count(*) FROM verdicts").fetchone()[0])
-
-    def runs(self, limit: int = -1) -> list[int]:
-        """The numbers of the runs of verdicts, the newest first."""
-        query = "SELECT DISTINCT run FROM verdicts ORDER BY run DESC LIMIT ?"
-        with opened(self._file) as database:
-            return [run for [run] in database.execute(query, [limit])]
-
-    def verdict_levels(self, run: int) -> list[str]:
-        """How much attention each verdict of a run asks for, without reading the rest."""
-        if not self._levels.get(run):  # a run never changes
-            self._levels[run] = tuple(self._of_verdicts(run, "answer", "$.level"))
-        return list(self._levels[run])
-
-    def conclusions(self, run: int) -> list[str]:
-        """The first English sentence of each verdict of a run, without reading the rest."""
-        return [json.loads(lines)[0] for lines in self._of_verdicts(run, "said", "$.en")]
-
-    def alarms(self, limit: int | None = None, offset: int = 0) -> list[Entry]:
-        """The watches and alarms that were raised, the newest first."""
-        return list(self.entries("alarms", limit, offset))
-
-    def count_alarms(self) -> int:
-        with opened(self._file) as database:
-            return int(database.execute("SELECT count(*) FROM alarms").fetchone()[0])
-
-    def entries(
-        self,
-        kind: History,
-        limit: int | None = None,
-        offset: int = 0,
-        *,
-        key: str | None = None,
-        run: int | None = None,
-        as_made: bool = False,
-    ) -> Iterator[Entry]:
-        """The "verdicts" or "alarms" that there are now, read a few at a time to spare memory.
-
-        The newest come first, unless they are wanted `as_made`.
-        """
-
-        def read(numbers: list[int]) -> Iterator[Entry]:
-            for start in range(0, len(numbers), READ_AT_ONCE):
-                with opened(self._file) as database:
-                    some = read_entries(database, kind, numbers[start : start + READ_AT_ONCE])
-                yield from some
-
-        if kind not in get_args(History):
-            raise ValueError(kind)
-        with opened(self._file) as database:
-            numbers = entry_numbers(database, kind, limit, offset, key=key, run=run)
-        return read(sorted(numbers) if as_made else numbers)
-
-    def run_settings(self) -> dict[int, Any]:
-        """The `settings` of each run of verdicts or alarms, by its number."""
-        with opened(self._file) as database:
-            return read_settings(
-                database, [run for [run] in database.execute("SELECT id FROM runs")]
-            )
-
-    def inputs(self, run: int) -> WaterTable:
-        """The analyses that the entries of a run were made from."""
-        with opened(self._file) as database:
-            return read_inputs(database, run)
-
-    def _of_verdicts(self, run: int, column: str, path: str) -> list[str]:
-        query = f"SELECT json_extract({column}, ?) FROM verdicts WHERE run = ? ORDER BY id"
-        with opened(self._file) as database:
-            return [value for [value] in database.execute(query, [path, run])]
 
     def _state(self, database: sqlite3.Connection, revision: int | None = None) -> MineState:
         [last] = database.execute("SELECT coalesce(max(id), 0) FROM decisions").fetchone()
