@@ -12,7 +12,7 @@ from frozen import frozen_inrushes
 from inrush_core import DataError, ReadOptions
 from inrush_water import FittedBaseline, Mine, identify, read_table
 from inrush_water.mine import database
-from inrush_water.storage import mine_file
+from inrush_water.storage import mine_history
 
 ORDOVICIAN = "Ordovician limestone"
 
@@ -41,7 +41,7 @@ def test_a_sample_under_other_headers_does_not_refit_it(mine, lab, monkeypatch):
 
 
 def test_a_long_history_is_read_whole_and_in_order(mine, monkeypatch):
-    monkeypatch.setattr(mine_file, "READ_AT_ONCE", 3)
+    monkeypatch.setattr(mine_history, "READ_AT_ONCE", 3)
     first, second = (identify(mine, frozen_inrushes()).run for _ in range(2))
     places = [(run, row) for run in (second, first) for row in range(4)]
     assert [(each.run, each.row) for each in mine.verdicts()] == places
