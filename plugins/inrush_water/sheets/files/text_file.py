@@ -1,6 +1,5 @@
 """CSV, TSV and other delimited text."""
 
-import codecs
 import csv
 import io
 import re
@@ -18,7 +17,6 @@ ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", 
 DELIMITERS = ",;\t|， "
 SAMPLE_CHARACTERS = 20_000
 
-_PRINTABLE = bytes(range(32, 127)) + b"\t\r\n"
 _FIGURE = re.compile(r"(?<![\w.-])\d[\d.]*(?![\w.-])")
 _NOT_ASCII = re.compile(rb"[\x80-\xff][^\0-/;]*")
 
@@ -45,8 +43,6 @@ def read_text(origin: str, data: bytes) -> Grid:
 
 
 def _decode(origin: str, data: bytes) -> str:
-    if not data.removeprefix(codecs.BOM_UTF8).translate(None, _PRINTABLE):
-        return data.decode("utf-8-sig")
     import chardet
 
     # The detector is made for prose. Among numbers, a few labels repeated down a column mislead
