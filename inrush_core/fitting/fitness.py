@@ -126,10 +126,8 @@ def _trained(populations: list[Population], folds: list[InnerFolds]) -> list[Arr
             held_out.append(_looped(population, own))
             continue
         shape = len(population.learners), *own.train.shape, own.rows.targets.shape[1]
-        outputs, index = (
-            part.shaped("predict_batch", outputs, *shape),
-            own.held[0][: len(own.train)],
-        )
+        outputs = part.shaped("predict_batch", outputs, *shape)
+        index = own.held[0][: len(own.train)]
         held_out.append(outputs[:, np.arange(len(index))[:, None], index].mT)
     return held_out
 
@@ -139,12 +137,8 @@ def _batch(population: Population, rows: Rows) -> Batch[Any]:
 
 
 def _looped(population: Population, folds: InnerFolds) -> Array:
-    recipes, weights, rows, index = (
-        population.recipes,
-        population.weights,
-        folds.rows,
-        folds.held[0],
-    )
+    recipes, weights = population.recipes, population.weights
+    rows, index = folds.rows, folds.held[0]
     outputs = np.zeros((len(recipes), len(folds.train), index.shape[1], rows.targets.shape[1]))
     for fold, train in enumerate(folds.train):
         training, test = rows.take(train), rows.take(folds.scored[fold])
