@@ -65,7 +65,7 @@ def test_study_results_come_back_whole(folder):
 
 
 def test_a_study_folder_still_tells_its_own_files_from_edited_ones(tmp_path):
-    folder = shutil.copytree(RELEASE_2 / "study", tmp_path / "study")
+    folder = shutil.copytree(RELEASE_2 / "study", tmp_path / "study", copy_function=shutil.copy)
     Folder(folder, (), False).check(FILES)
     (folder / "results.csv").write_text("edited")
     with pytest.raises(InrushError, match=r"results\.csv"):
