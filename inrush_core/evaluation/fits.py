@@ -50,10 +50,6 @@ class Fold:
         return f"<Fold {self.split.fold} of repeat {self.split.repeat}: {len(self.scores)} tested>"
 
 
-def fit_fold(recipe: Recipe, rows: Rows, split: Split, importance: bool = False) -> Fold:
-    return fit_in_step(recipe, [(rows, split)], importance)[0]
-
-
 def fit_in_step(
     recipe: Recipe, fits: Sequence[tuple[Rows, Split]], importance: bool = False
 ) -> list[Fold]:

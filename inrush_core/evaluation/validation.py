@@ -12,7 +12,6 @@ from inrush_core.data.arrays import Array
 from inrush_core.data.dataset import Dataset, ReadOptions
 from inrush_core.errors import InrushError, suggest
 from inrush_core.evaluation.fits import Fold, fit_folds
-from inrush_core.evaluation.fits import fit_fold as fit_fold
 from inrush_core.evaluation.fits import score_folds as score_folds
 from inrush_core.evaluation.metrics import BY_SOURCE, Metrics, effective_sites, roc_curve
 from inrush_core.evaluation.samples import SampleScores

@@ -73,7 +73,7 @@ def _rank_by_width(readout: Readout, features: Array, folds: InnerFolds) -> Arra
     if width > folds.blocks.training.shape[1]:
         return _rank(readout, features, folds)
     used = np.asarray(features.any(axis=1))
-    used[:, 0] = True
+    used[:, 0] = True  # so that a band of all-zero candidates still has a column
     bands = used.sum(axis=1) // BAND_COLUMNS
     solved = np.zeros((count, width, len(folds.train), folds.rows.targets.shape[1]))
     for band in np.unique(bands):

@@ -9,7 +9,7 @@ from joblib import cpu_count
 
 from frozen import frozen_mine
 from inrush_core import InrushError, load_recipe, using_cores, validate, workers
-from inrush_core.evaluation.fits import fit_fold
+from inrush_core.evaluation.fits import fit_in_step
 from inrush_core.fitting.lockstep import Request, in_step
 
 SHORT = {"optimizer.iterations": 3, "optimizer.population": 8}
@@ -34,7 +34,7 @@ def test_a_fit_in_step_equals_the_fit_alone(name, changes):
     recipe = load_recipe(name, changes | {"evaluate.repeats": 1})
     dataset = frozen_mine(43).dataset()
     for fold in validate(recipe, dataset).folds:
-        single = fit_fold(recipe, dataset.rows, fold.split)
+        [single] = fit_in_step(recipe, [(dataset.rows, fold.split)])
         np.testing.assert_array_equal(fold.outputs, single.outputs)
         assert fold.facts == single.facts
 
@@ -93,5 +93,5 @@ def test_a_fit_in_a_worker_equals_the_fit_here():
     recipe, dataset = load_recipe("gwo-elm", SHORT), frozen_mine().dataset()
     here = validate(recipe, dataset, jobs=-1).folds[-1]
     with workers.new_worker() as worker:
-        there = worker.submit(fit_fold, recipe, dataset.rows, here.split).result()
+        [there] = worker.submit(fit_in_step, recipe, [(dataset.rows, here.split)]).result()
     np.testing.assert_array_equal(there.outputs, here.outputs)
